@@ -364,6 +364,8 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
+              <!-- Makes classes count as stale. Those that -Dquick compiled would otherwise escape the checks. -->
+              <staleMillis>-2000000000</staleMillis>
               <compilerArgs combine.children="append">
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
