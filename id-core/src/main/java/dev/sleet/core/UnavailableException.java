@@ -1,0 +1,23 @@
+package dev.sleet.core;
+
+import org.jspecify.annotations.Nullable;
+
+/** The database did not answer in time, or demand outran the layout for a whole call timeout. */
+public final class UnavailableException extends IdException {
+    private static final long serialVersionUID = 1L;
+
+    /** Creates the exception with a message that names the cause and the next step. */
+    public UnavailableException(String message) {
+        super(message, null);
+    }
+
+    /** Creates the exception with the failure that led to it. */
+    public UnavailableException(String message, @Nullable Throwable cause) {
+        super(message, cause);
+    }
+
+    @Override
+    public boolean isRetryable() {
+        return true;
+    }
+}
