@@ -1,0 +1,84 @@
+package dev.sleet.segment;
+
+import dev.sleet.core.SetupException;
+import dev.sleet.core.UnavailableException;
+import dev.sleet.core.internal.Require;
+import dev.sleet.core.internal.Timeline;
+import dev.sleet.segment.internal.Backend;
+import dev.sleet.segment.internal.jdbc.JdbcStore;
+import dev.sleet.segment.internal.store.MemoryStore;
+import java.nio.file.Path;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The database that grants ranges of IDs: MySQL, MariaDB, PostgreSQL or SQLite. Generators and allocators can share one.
+ *
+ * <p>All SQL runs on this object's own daemon threads, with timeouts, retry and a circuit breaker, and so never joins a
+ * caller's transaction.
+ */
+public sealed interface IdDatabase extends AutoCloseable permits Backend {
+
+    /**
+     * Connects with a pool of its own, which holds one connection when idle and six at most.
+     *
+     * @param jdbcUrl a {@code jdbc:mysql:}, {@code jdbc:postgresql:} or {@code jdbc:sqlite:} URL
+     * @throws SetupException if the driver is missing or the login is refused
+     * @throws UnavailableException if the server does not answer
+     */
+    static IdDatabase connect(String jdbcUrl, @Nullable String user, @Nullable String password) {
+        return connect(jdbcUrl, user, password, JdbcStore.DEFAULT_CONNECTIONS);
+    }
+
+    /**
+     * Connects with a pool of 1 to 64 connections at most. With fewer than three, a slow segment load can delay a
+     * lease's renewal.
+     *
+     * @see #connect(String, String, String)
+     */
+    static IdDatabase connect(String jdbcUrl, @Nullable String user, @Nullable String password, int maxConnections) {
+        Require.between("maxConnections", maxConnections, 1, 64);
+        return Backend.open(JdbcStore.connect(Require.present("jdbcUrl", jdbcUrl), user, password, maxConnections));
+    }
+
+    /**
+     * Borrows connections from a pool of the application's, and never closes that pool. When the application holds all
+     * of its connections, Sleet cannot refill; {@link #connect} has no such risk.
+     */
+    static IdDatabase of(DataSource dataSource) {
+        return Backend.open(JdbcStore.borrowing(Require.present("dataSource", dataSource)));
+    }
+
+    /**
+     * Opens or creates a SQLite file, which processes on one host can share. It needs {@code org.xerial:sqlite-jdbc}.
+     */
+    static IdDatabase embedded(Path file) {
+        return connect("jdbc:sqlite:" + file.toAbsolutePath().toUri().toASCIIString(), null, null);
+    }
+
+    /** Returns a database for tests, which needs no migration and forgets everything when it is dropped. */
+    static IdDatabase inMemory() {
+        return Backend.open(new MemoryStore(Timeline.system().wallClock()));
+    }
+
+    /** Returns a database for tests, on which generators take all their clocks and timers from {@code time}. */
+    static IdDatabase inMemory(ManualTime time) {
+        return time.newDatabase();
+    }
+
+    /**
+     * Creates or upgrades Sleet's tables. It is safe to call again, and from many processes at once. When the tables
+     * are up to date, it runs no DDL.
+     */
+    void migrate();
+
+    /** Returns figures from memory. It runs no SQL. */
+    DatabaseStatus status();
+
+    /**
+     * Closes the generators and allocators that are still open on this database, and then its threads and connections.
+     * It takes under two seconds even with the server down, and can be called again.
+     */
+    @Override
+    void close();
+}

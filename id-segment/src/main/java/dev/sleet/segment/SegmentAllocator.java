@@ -1,0 +1,171 @@
+package dev.sleet.segment;
+
+import dev.sleet.core.IdException;
+import dev.sleet.core.IdGenerator;
+import dev.sleet.core.IdListener;
+import dev.sleet.core.SetupException;
+import dev.sleet.core.UnknownKeyException;
+import dev.sleet.core.internal.Require;
+import dev.sleet.segment.internal.Backend;
+import dev.sleet.segment.internal.keys.KeyCache;
+import dev.sleet.segment.internal.keys.KeySource;
+import dev.sleet.segment.internal.keys.Tuning;
+import dev.sleet.segment.internal.store.CounterTable;
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * Counters for business keys: 1, 2, 3 and so on, with gaps. Each key's IDs are unique among all processes and rise within
+ * this one. They come from memory, while the next segment is fetched in the background.
+ *
+ * <p>A key is 1 to 128 ASCII letters, digits and {@code _ . : / -}. Case and surrounding space do not matter. Any other
+ * key is an {@link IllegalArgumentException}.
+ */
+public final class SegmentAllocator implements AutoCloseable {
+    private final KeyCache keys;
+
+    private SegmentAllocator(KeyCache keys) {
+        this.keys = keys;
+    }
+
+    /** Returns a builder for an allocator on {@code database}. */
+    public static Builder builder(IdDatabase database) {
+        return new Builder(Backend.of(database));
+    }
+
+    /**
+     * Creates a counter, unless the key has one already.
+     *
+     * @param firstValue its first ID, 1 or more
+     * @return whether this call created it
+     */
+    public boolean createKey(String key, long firstValue) {
+        return keys.create(key, Require.between("firstValue", firstValue, 1, Long.MAX_VALUE - 1));
+    }
+
+    /**
+     * Returns the key's generator, which can be kept and shared. This runs no SQL: if the key has no counter, asking
+     * for an ID throws {@link UnknownKeyException}.
+     */
+    public IdGenerator generator(String key) {
+        return keys.generator(key);
+    }
+
+    /**
+     * Loads a first segment for each key, so that no later call has to wait for it. It uses no ID.
+     *
+     * @throws IdException if a key is unknown, or the database does not answer within seconds
+     */
+    public void warm(String... keys) {
+        this.keys.warm(List.of(keys));
+    }
+
+    /** Returns figures from memory. It runs no SQL. */
+    public AllocatorStatus status() {
+        return keys.status();
+    }
+
+    /** Stops issuing. The buffered IDs are never issued, and leave a gap. It can be called again. */
+    @Override
+    public void close() {
+        keys.close();
+    }
+
+    /** Collects settings. One that is out of range, or in conflict, throws {@link IllegalArgumentException}. */
+    public static final class Builder {
+        private final Backend backend;
+        private double prefetchAt = Tuning.DEFAULT.prefetchAt();
+        private long minStep = Tuning.DEFAULT.minStep();
+        private long maxStep = Tuning.DEFAULT.maxStep();
+        private Duration segmentLifetime = Tuning.DEFAULT.segmentLifetime();
+        private Duration callTimeout = Duration.ofSeconds(1);
+        private int maxKeys = 100_000;
+        private boolean autoCreateKeys;
+        private boolean leafAlloc;
+        private IdListener listener = event -> {};
+
+        private Builder(Backend backend) {
+            this.backend = backend;
+        }
+
+        /** Sets the share of a segment, above 0 and below 1, whose use starts the next load: 0.1 unless set. */
+        public Builder prefetchAt(double prefetchAt) {
+            this.prefetchAt = Tuning.checkPrefetchAt(prefetchAt);
+            return this;
+        }
+
+        /** Sets the size of a key's first and smallest segment: 1,000 unless set. */
+        public Builder minStep(long minStep) {
+            this.minStep = Tuning.checkStep("minStep", minStep);
+            return this;
+        }
+
+        /**
+         * Sets the size that segments can grow to, up to 10^12: 10 million unless set. A segment is larger only when
+         * callers are already waiting for more IDs than this.
+         */
+        public Builder maxStep(long maxStep) {
+            this.maxStep = Tuning.checkStep("maxStep", maxStep);
+            return this;
+        }
+
+        /** Sets how long a segment should last at the measured demand, up to 30 days: 10 minutes unless set. */
+        public Builder segmentLifetime(Duration segmentLifetime) {
+            this.segmentLifetime = Tuning.checkLifetime(segmentLifetime);
+            return this;
+        }
+
+        /** Sets the longest wait when a key has nothing in memory, from 10 ms to 10 minutes: 1 s unless set. */
+        public Builder callTimeout(Duration callTimeout) {
+            this.callTimeout = Require.callTimeout(callTimeout);
+            return this;
+        }
+
+        /** Sets how many keys stay in memory, up to 10 million: 100,000 unless set. An eviction leaves a gap. */
+        public Builder maxKeys(int maxKeys) {
+            this.maxKeys = (int) Require.between("maxKeys", maxKeys, 1, 10_000_000);
+            return this;
+        }
+
+        /** Sets whether an unknown key starts a counter at 1. It is off unless set, as a typo would start one too. */
+        public Builder autoCreateKeys(boolean autoCreateKeys) {
+            this.autoCreateKeys = autoCreateKeys;
+            return this;
+        }
+
+        /**
+         * Sets whether to allocate from Leaf's {@code leaf_alloc} table, beside any Leaf servers that still use it. Keys
+         * are then its tags, exactly as stored, and a row's {@code step} is its {@code minStep}. Only {@code max_id} is
+         * ever changed, no row is created, and none of Sleet's tables is needed.
+         */
+        public Builder leafAlloc(boolean leafAlloc) {
+            this.leafAlloc = leafAlloc;
+            return this;
+        }
+
+        /** Sets the receiver of alarms and warnings. */
+        public Builder listener(IdListener listener) {
+            this.listener = Require.present("listener", listener);
+            return this;
+        }
+
+        /**
+         * Checks the tables and creates the allocator.
+         *
+         * @throws SetupException if a table is missing
+         */
+        public SegmentAllocator build() {
+            Require.that(minStep <= maxStep, "minStep=%s must not be above maxStep=%s", minStep, maxStep);
+            Require.that(
+                    !(leafAlloc && autoCreateKeys),
+                    "autoCreateKeys cannot be used with leafAlloc, which creates no rows. Turn one off");
+            KeySource.Settings settings = new KeySource.Settings(
+                    leafAlloc ? CounterTable.LEAF_ALLOC : CounterTable.ID_SEGMENT,
+                    new Tuning(minStep, maxStep, prefetchAt, segmentLifetime),
+                    autoCreateKeys,
+                    callTimeout);
+            return new SegmentAllocator(
+                    KeyCache.start(new KeySource(backend, settings, Backend.events(listener)), maxKeys));
+        }
+    }
+}

@@ -1,0 +1,83 @@
+package dev.sleet.segment.internal.jdbc;
+
+import dev.sleet.core.SetupException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** The scripts of the {@code sql} folder, as packed into the jar. Each one is safe to run again, and concurrently. */
+public final class Migrations {
+    private static final List<String> FILES = List.of("V1__create_sleet_tables.sql");
+    private static final Pattern STATEMENT_END = Pattern.compile(";\\s*(\\n|$)");
+    private static final int DDL_SECONDS = 40;
+
+    private Migrations() {}
+
+    /** Returns the text of every migration, in order. */
+    public static List<String> scripts(Dialect dialect) {
+        return FILES.stream().map(file -> read(dialect, file)).toList();
+    }
+
+    /** Runs the migrations that have not been recorded, and returns how many there were. */
+    static int apply(Session session) throws SQLException {
+        List<String> pending = scripts(session.dialect()).stream()
+                .skip(installedVersion(session))
+                .toList();
+        try (Session.Undo timeout = session.limitWaits(DDL_SECONDS)) {
+            return session.inTransaction(() -> {
+                for (String script : pending) {
+                    session.dialect().migrationLock().forEach(session::execute);
+                    STATEMENT_END.splitAsStream(withoutComments(script)).forEach(session::execute);
+                }
+                return pending.size();
+            });
+        }
+    }
+
+    static void checkVersion(Session session) {
+        if (highest(session, "version") < FILES.size()) {
+            throw new SetupException("Sleet's tables are older than version " + FILES.size()
+                    + ". Call db.migrate(), or run the migrations in sql/.");
+        }
+        int oldestReader = highest(session, "oldest_reader");
+        if (oldestReader > FILES.size()) {
+            throw new SetupException("Sleet's tables need code for schema version " + oldestReader
+                    + ", and this release knows version " + FILES.size() + ". Upgrade Sleet.");
+        }
+    }
+
+    private static int installedVersion(Session session) throws SQLException {
+        try {
+            return session.inTransaction(() -> highest(session, "version"));
+        } catch (SQLException e) {
+            if (Fault.of(e) == Fault.SCHEMA) {
+                return 0;
+            }
+            throw e;
+        }
+    }
+
+    private static int highest(Session session, String column) {
+        return session.query("SELECT MAX(" + column + ") FROM id_schema", row -> row.getInt(1))
+                .get(0);
+    }
+
+    private static String withoutComments(String script) {
+        return script.lines().filter(line -> !line.strip().startsWith("--")).collect(Collectors.joining("\n"));
+    }
+
+    private static String read(Dialect dialect, String file) {
+        String path = "/dev/sleet/segment/sql/" + dialect.id() + "/" + file;
+        try (InputStream in = Objects.requireNonNull(Migrations.class.getResourceAsStream(path), path)) {
+            return new String(in.readAllBytes(), StandardCharsets.UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,52 @@
+package dev.sleet.segment.internal.jdbc;
+
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps passwords out of a driver's errors, which may quote the URL or a part of it. */
+final class Secrets {
+    private static final List<Pattern> IN_URL = List.of(
+            Pattern.compile("(?i)password\\d?=([^&]+)"),
+            Pattern.compile("(?i)password\\d?=([^&,)]+)"),
+            Pattern.compile("//[^:/@]*:(.+)@"));
+
+    private final List<String> secrets = new ArrayList<>();
+
+    Secrets(String url, @Nullable String password) {
+        if (password != null && !password.isEmpty()) {
+            secrets.add(password);
+        }
+        for (Pattern pattern : IN_URL) {
+            for (Matcher found = pattern.matcher(url); found.find(); ) {
+                secrets.add(found.group(1));
+            }
+        }
+        secrets.sort(Comparator.comparingInt(String::length).reversed());
+    }
+
+    /** Returns the error with every password masked. Causes that hold one are dropped, as they cannot be edited. */
+    SQLException mask(Exception thrown) {
+        SQLException error = thrown instanceof SQLException sql ? sql : new SQLException(thrown.toString(), thrown);
+        for (Throwable cause = error; cause != null; cause = cause.getCause()) {
+            String message = String.valueOf(cause.getMessage());
+            if (!mask(message).equals(message)) {
+                return new SQLException(
+                        mask(String.valueOf(error.getMessage())), error.getSQLState(), error.getErrorCode());
+            }
+        }
+        return error;
+    }
+
+    private String mask(String text) {
+        String masked = text;
+        for (String secret : secrets) {
+            masked = masked.replace(secret, "***");
+        }
+        return masked;
+    }
+}

@@ -1,0 +1,5 @@
+/** The store on a real database: pool, dialects, migrations, retry and breaker. Not API. */
+@NullMarked
+package dev.sleet.segment.internal.jdbc;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,178 @@
+package dev.sleet.segment.internal.keys;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.RemovalCause;
+import dev.sleet.core.ClosedException;
+import dev.sleet.core.IdGenerator;
+import dev.sleet.core.UnavailableException;
+import dev.sleet.core.internal.UserText;
+import dev.sleet.segment.AllocatorStatus;
+import dev.sleet.segment.internal.Backend;
+import dev.sleet.segment.internal.store.Overrides;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
+
+/** The keys that an allocator holds in memory. At most one buffer for a key is ever unsealed. */
+public final class KeyCache implements Backend.Tenant {
+    private static final Duration RETUNE_EVERY = Duration.ofSeconds(10);
+    private static final Duration UNKNOWN_FOR = Duration.ofSeconds(2);
+    private static final int MAX_UNKNOWN = 10_000;
+
+    private final KeySource source;
+    private final Cache<String, KeyBuffer> buffers;
+    private final Cache<String, Boolean> unknown;
+    private final LongAdder failedCalls = new LongAdder();
+    private final AtomicBoolean retuning = new AtomicBoolean();
+    private volatile @Nullable Future<?> timer;
+    private volatile boolean closed;
+
+    private KeyCache(KeySource source, int maxKeys) {
+        this.source = source;
+        // An eviction listener, unlike a removal listener, runs before the key can be mapped again.
+        this.buffers = Caffeine.newBuilder()
+                .executor(Runnable::run)
+                .maximumSize(maxKeys)
+                .<String, KeyBuffer>evictionListener(KeyCache::sealEvicted)
+                .build();
+        this.unknown = Caffeine.newBuilder()
+                .executor(Runnable::run)
+                .maximumSize(MAX_UNKNOWN)
+                .ticker(source.timeline()::nanoTime)
+                .expireAfterWrite(UNKNOWN_FOR)
+                .build();
+    }
+
+    public static KeyCache start(KeySource source, int maxKeys) {
+        source.checkTable();
+        KeyCache cache = new KeyCache(source, maxKeys);
+        cache.timer = source.backend().admit(cache, RETUNE_EVERY, cache::retune);
+        return cache;
+    }
+
+    public boolean create(String text, long firstValue) {
+        String key = normalize(text);
+        boolean created = source.create(key, firstValue);
+        unknown.invalidate(key);
+        return created;
+    }
+
+    public IdGenerator generator(String text) {
+        String key = normalize(text);
+        return new KeyHandle(this, key, buffers.getIfPresent(key));
+    }
+
+    public void warm(List<String> texts) {
+        for (String key : texts.stream().map(this::normalize).toList()) {
+            long deadline = source.timeline().nanoTime() + Backend.PATIENCE.toNanos();
+            while (buffer(key).draw(0, deadline).isNone()) {
+                checkDeadline(key, deadline);
+            }
+        }
+    }
+
+    public AllocatorStatus status() {
+        return new AllocatorStatus(
+                buffers.asMap().values().stream().map(KeyBuffer::status).toList(), failedCalls.sum());
+    }
+
+    public void close() {
+        source.backend().dismiss(this);
+    }
+
+    @Override
+    public CompletableFuture<?> stop() {
+        closed = true;
+        Future<?> running = timer;
+        if (running != null) {
+            running.cancel(false);
+        }
+        buffers.asMap().values().forEach(this::drop);
+        return CompletableFuture.completedFuture(true);
+    }
+
+    /** Returns the key's buffer, which may be sealed by the time that it is used. */
+    KeyBuffer buffer(String key) {
+        KeyBuffer buffer = buffers.getIfPresent(key);
+        if (buffer == null) {
+            if (unknown.getIfPresent(key) != null) {
+                throw source.unknown(key);
+            }
+            buffer = buffers.get(key, absent -> new KeyBuffer(absent, source, this::forget));
+        }
+        // Checked after the mapping, so that either this or stop() sees the other.
+        if (closed || buffer.isSealed()) {
+            drop(buffer);
+            checkOpen();
+        }
+        return buffer;
+    }
+
+    void prefetch(String key) {
+        KeyBuffer buffer = buffers.getIfPresent(key);
+        if (buffer != null) {
+            buffer.prefetch();
+        }
+    }
+
+    long deadline() {
+        return source.timeline().nanoTime() + source.callTimeout().toNanos();
+    }
+
+    /** Ends a call whose key keeps being evicted while it waits. */
+    void checkDeadline(String key, long deadline) {
+        if (deadline - source.timeline().nanoTime() <= 0) {
+            throw new UnavailableException(
+                    "key=" + UserText.quote(key) + " was evicted before its segment came. Retry, and raise maxKeys.");
+        }
+    }
+
+    void countFailure() {
+        failedCalls.increment();
+    }
+
+    /** Brings edits of rows to keys that are too quiet to load, and retries the loads that failed. */
+    private void retune() {
+        if (buffers.estimatedSize() > 0 && retuning.compareAndSet(false, true)) {
+            var unused = source.readOverrides().whenComplete((rows, thrown) -> {
+                retuning.set(false);
+                if (thrown == null) {
+                    buffers.asMap().forEach((key, buffer) -> buffer.retune(rows.getOrDefault(key, Overrides.NONE)));
+                }
+            });
+        }
+    }
+
+    /** Keeps typos from crowding out real keys, or each costing a query. */
+    private void forget(KeyBuffer buffer) {
+        unknown.put(buffer.key(), true);
+        drop(buffer);
+    }
+
+    private void drop(KeyBuffer buffer) {
+        buffer.seal();
+        buffers.asMap().remove(buffer.key(), buffer);
+    }
+
+    private static void sealEvicted(@Nullable String key, @Nullable KeyBuffer buffer, RemovalCause cause) {
+        if (buffer != null) {
+            buffer.seal();
+        }
+    }
+
+    private String normalize(String key) {
+        checkOpen();
+        return source.normalize(key);
+    }
+
+    private void checkOpen() {
+        if (closed) {
+            throw new ClosedException("The allocator is closed. Close it after the code that uses it has stopped.");
+        }
+    }
+}

@@ -1,0 +1,28 @@
+package dev.sleet.segment.internal.store;
+
+import dev.sleet.segment.DatabaseStatus;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+
+/** Runs transactions. What they decide is written once, against {@link Tables}, for every database. */
+public interface Store {
+
+    /** Work in one queue never waits for work in another. */
+    enum Queue {
+        LEASE,
+        LANE,
+        KEYS
+    }
+
+    /**
+     * Starts a transaction. The future succeeds only after the commit, and fails with an {@code IdException} otherwise.
+     * A failed transaction may still have committed, and {@code work} may run more than once.
+     */
+    <T> CompletableFuture<T> transact(Queue queue, Function<Tables, T> work);
+
+    CompletableFuture<?> migrate();
+
+    DatabaseStatus.Breaker breaker();
+
+    void close();
+}

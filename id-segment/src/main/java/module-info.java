@@ -1,0 +1,18 @@
+/** The database behind Sleet, and counters for business keys. */
+module dev.sleet.segment {
+    requires transitive dev.sleet.core;
+    requires transitive java.sql;
+    requires static org.jspecify;
+    requires com.github.benmanes.caffeine;
+    requires com.zaxxer.hikari;
+    requires io.github.resilience4j.circuitbreaker;
+    requires io.github.resilience4j.core;
+    requires io.github.resilience4j.retry;
+    requires org.slf4j;
+
+    exports dev.sleet.segment;
+    exports dev.sleet.segment.internal to
+            dev.sleet.hybrid;
+    exports dev.sleet.segment.internal.store to
+            dev.sleet.hybrid;
+}
