@@ -1,0 +1,242 @@
+package dev.sleet.hybrid;
+
+import dev.sleet.core.ExhaustedException;
+import dev.sleet.core.IdGenerator;
+import dev.sleet.core.IdLayout;
+import dev.sleet.core.IdListener;
+import dev.sleet.core.RollbackPolicy;
+import dev.sleet.core.SetupException;
+import dev.sleet.core.UnavailableException;
+import dev.sleet.core.internal.Cursor;
+import dev.sleet.core.internal.Require;
+import dev.sleet.segment.IdDatabase;
+import dev.sleet.segment.internal.Backend;
+import dev.sleet.segment.internal.Names;
+import java.time.Duration;
+import java.time.InstantSource;
+
+/**
+ * Issues snowflake IDs from memory under a leased worker ID. On a large clock rollback it switches to segments that the
+ * database grants, and it switches back when the clock has caught up.
+ *
+ * <p>No ID repeats within a namespace, whatever any clock does, as long as the database keeps what it commits. One
+ * generator's IDs rise across threads and across switches. Build one for each process, and share it.
+ */
+public final class HybridIdGenerator implements IdGenerator, AutoCloseable {
+    private final Settings settings;
+    private final Router router;
+    private final Cursor cursor;
+
+    private HybridIdGenerator(Settings settings, Router router) {
+        this.settings = settings;
+        this.router = router;
+        this.cursor = router.cursor();
+    }
+
+    /** Returns a builder for a generator on {@code database}. */
+    public static Builder builder(IdDatabase database) {
+        return new Builder(Backend.of(database));
+    }
+
+    @Override
+    public long nextId() {
+        return cursor.nextId();
+    }
+
+    @Override
+    public long[] nextIds(int count) {
+        return cursor.nextIds(count);
+    }
+
+    /** Returns the layout that decodes this generator's IDs, in every mode. */
+    public IdLayout layout() {
+        return settings.layout();
+    }
+
+    /** Returns the namespace, trimmed and in lower case. */
+    public String namespace() {
+        return settings.namespace();
+    }
+
+    /** Returns the state from memory. It uses no ID and never waits for the database. */
+    public HybridStatus status() {
+        return router.status();
+    }
+
+    /**
+     * Stops issuing and releases the lease. If the database does not answer within a second, the lease runs out by
+     * itself. It can be called again.
+     */
+    @Override
+    public void close() {
+        settings.backend().dismiss(router);
+    }
+
+    /** Collects settings. One that is out of range, or in conflict, throws {@link IllegalArgumentException}. */
+    public static final class Builder {
+        private static final int ALL = -1;
+
+        private final Backend backend;
+        private String namespace = "default";
+        private IdLayout layout = IdLayout.DEFAULT;
+        private RollbackPolicy rollbackPolicy = RollbackPolicy.fallback();
+        private int firstWorker;
+        private int lastWorker = ALL;
+        private boolean segmentsOnly;
+        private long mustExceed;
+        private Duration leaseHorizon = Duration.ofMinutes(10);
+        private Duration renewEvery = Duration.ofSeconds(10);
+        private Duration maxClockSkew = Duration.ofSeconds(10);
+        private Duration maxLead = Duration.ofMillis(250);
+        private Duration callTimeout = Duration.ofSeconds(1);
+        private IdListener listener = event -> {};
+        private InstantSource clock;
+
+        private Builder(Backend backend) {
+            this.backend = backend;
+            this.clock = backend.timeline().wallClock();
+        }
+
+        /** Sets the space within which IDs are unique, spelled as a key is: {@code default} unless set. */
+        public Builder namespace(String namespace) {
+            this.namespace = Names.normalize("namespace", namespace);
+            return this;
+        }
+
+        /** Sets the layout, which the namespace keeps for ever: {@link IdLayout#DEFAULT} unless set. */
+        public Builder layout(IdLayout layout) {
+            Require.that(
+                    Require.present("layout", layout).laneWorkers() > 0,
+                    "layout=%s has no segment lane to fall back to. Give it laneWorkers",
+                    layout);
+            this.layout = layout;
+            return this;
+        }
+
+        /** Sets what a clock fault leads to: {@link RollbackPolicy#fallback()} unless set. */
+        public Builder rollbackPolicy(RollbackPolicy rollbackPolicy) {
+            this.rollbackPolicy = Require.present("rollbackPolicy", rollbackPolicy);
+            return this;
+        }
+
+        /** Claims only worker IDs from {@code first} through {@code last}: all below the lane unless set. */
+        public Builder workerIds(int first, int last) {
+            Require.that(first >= 0 && first <= last, "workerIds=%s..%s must be a rising range from 0 up", first, last);
+            this.firstWorker = first;
+            this.lastWorker = last;
+            return this;
+        }
+
+        /**
+         * Sets whether to take no lease, and issue from the segment lane alone. That suits a short-lived job, which then
+         * cannot ride out a database outage.
+         */
+        public Builder segmentsOnly(boolean segmentsOnly) {
+            this.segmentsOnly = segmentsOnly;
+            return this;
+        }
+
+        /** Refuses to start, before anything is stored, unless new IDs will be above {@code id}. */
+        public Builder mustExceed(long id) {
+            this.mustExceed = Require.between("mustExceed", id, 0, Long.MAX_VALUE);
+            return this;
+        }
+
+        /**
+         * Sets how far ahead the lease is reserved, from 100 ms to a day: 10 minutes unless set. A crashed process keeps
+         * its worker ID this long, and the last tenth is the reserve for an outage.
+         */
+        public Builder leaseHorizon(Duration leaseHorizon) {
+            this.leaseHorizon =
+                    Require.between("leaseHorizon", leaseHorizon, Duration.ofMillis(100), Duration.ofDays(1));
+            return this;
+        }
+
+        /** Sets how often the lease is renewed, from 10 ms to half of the horizon: 10 s unless set. */
+        public Builder renewEvery(Duration renewEvery) {
+            this.renewEvery = Require.between("renewEvery", renewEvery, Duration.ofMillis(10), Duration.ofHours(12));
+            return this;
+        }
+
+        /** Sets how far apart two clocks can be and still agree, from 100 ms to a day: 10 s unless set. */
+        public Builder maxClockSkew(Duration maxClockSkew) {
+            this.maxClockSkew =
+                    Require.between("maxClockSkew", maxClockSkew, Duration.ofMillis(100), Duration.ofDays(1));
+            return this;
+        }
+
+        /** Sets how far a burst may carry ID time ahead, up to a minute or the skew: 250 ms unless set. */
+        public Builder maxLead(Duration maxLead) {
+            this.maxLead = Require.maxLead(maxLead);
+            return this;
+        }
+
+        /** Sets the longest wait for an ID, from 10 ms to 10 minutes: 1 s unless set. */
+        public Builder callTimeout(Duration callTimeout) {
+            this.callTimeout = Require.callTimeout(callTimeout);
+            return this;
+        }
+
+        /** Sets the receiver of alarms, warnings and switches of mode. */
+        public Builder listener(IdListener listener) {
+            this.listener = Require.present("listener", listener);
+            return this;
+        }
+
+        /** Replaces the wall clock only. Timeouts and carried time still run on {@link System#nanoTime()}. */
+        public Builder clock(InstantSource clock) {
+            this.clock = Require.present("clock", clock);
+            return this;
+        }
+
+        /**
+         * Checks the tables and the layout, claims a worker ID and starts renewing it.
+         *
+         * @throws SetupException if a table is missing, the namespace has another layout, or {@link #mustExceed} is not
+         *     met
+         * @throws UnavailableException if the database does not answer
+         * @throws ExhaustedException if the layout's time bits have run out
+         */
+        public HybridIdGenerator build() {
+            checkConflicts();
+            Settings settings = new Settings(
+                    backend,
+                    Backend.events(listener),
+                    clock,
+                    namespace,
+                    layout,
+                    rollbackPolicy,
+                    firstWorker,
+                    lastWorker == ALL ? layout.maxWorkerId() : lastWorker,
+                    segmentsOnly,
+                    leaseHorizon,
+                    renewEvery,
+                    maxClockSkew,
+                    maxLead,
+                    callTimeout);
+            return new HybridIdGenerator(settings, Startup.run(settings, mustExceed));
+        }
+
+        private void checkConflicts() {
+            Require.that(
+                    lastWorker <= layout.maxWorkerId(),
+                    "workerIds=%s..%s must end at %s or below, where the segment lane begins",
+                    firstWorker,
+                    lastWorker,
+                    layout.maxWorkerId());
+            Require.that(
+                    !segmentsOnly || lastWorker == ALL,
+                    "workerIds has no use with segmentsOnly. Leave one of them out");
+            Require.that(
+                    renewEvery.multipliedBy(2).compareTo(leaseHorizon) <= 0,
+                    "renewEvery=%s must be at most half of leaseHorizon=%s",
+                    renewEvery,
+                    leaseHorizon);
+            Require.that(
+                    maxLead.compareTo(maxClockSkew) <= 0,
+                    "maxLead=%s must not be above maxClockSkew=%s",
+                    maxLead,
+                    maxClockSkew);
+        }
+    }
+}

@@ -1,0 +1,90 @@
+package dev.sleet.hybrid;
+
+import dev.sleet.core.internal.IdRange;
+import dev.sleet.core.internal.IdSpace;
+import org.jspecify.annotations.Nullable;
+
+/** The table of modes, as pure functions. Whatever they choose, the range is one that the database granted. */
+final class RouteRules {
+    private static final long NOT_AT_ALL = Long.MIN_VALUE;
+
+    private final Settings settings;
+    private final IdSpace space;
+    private final long skew;
+
+    RouteRules(Settings settings) {
+        this.settings = settings;
+        this.space = new IdSpace(settings.layout());
+        this.skew = settings.skewMillis();
+    }
+
+    /** Returns whether only the lease's reserve is left. */
+    boolean isEnding(Lease lease, long last, long reference) {
+        return Math.max(reference, space.timeOf(last)) >= lease.reserveFrom();
+    }
+
+    /**
+     * Returns the latest millisecond that may begin now, which keeps a burst or a jump to a segment within the allowed
+     * skew. If the last ID is beyond it already, rising wins.
+     */
+    long ceiling(long last, long carried) {
+        long lastTime = space.timeOf(last);
+        return lastTime <= carried + skew ? carried + skew : lastTime + skew;
+    }
+
+    /** Returns {@code SNOWFLAKE} on the lease, or null if segments are wanted. */
+    @Nullable
+    Route snowflake(Route from, Cause fault, @Nullable Lease lease, long last, long reference, long nanos) {
+        if (lease == null
+                || isEnding(lease, last, reference)
+                || !space.hasRoom(lease.range(), last)
+                || (fault != Cause.NONE && settings.fallsBack())) {
+            return null;
+        }
+        return from.with(Mode.SNOWFLAKE, fault, lease.range(), lease.reserveFrom(), false, nanos);
+    }
+
+    /** Returns {@code SEGMENT} if there is a segment that fits, or no other way; and otherwise {@code COASTING}. */
+    Route fallback(
+            Route from,
+            Cause fault,
+            @Nullable Lease lease,
+            @Nullable LaneSegment segment,
+            long last,
+            long reference,
+            long carried,
+            long nanos) {
+        Cause cause = causeOf(fault, lease);
+        long lastTime = space.timeOf(last);
+        long staleBefore = Math.max(reference, carried) - skew;
+        long segmentTime = segment == null ? NOT_AT_ALL : Math.max(lastTime, segment.time());
+        if (lease != null && space.hasRoom(lease.range(), last)) {
+            long coastTime = Math.max(lastTime, Math.min(reference, lease.reserveFrom()));
+            boolean tooOld = segmentTime < staleBefore && coastTime > segmentTime;
+            if (segment == null || tooOld || isTooFarAhead(segment, coastTime, ceiling(last, carried), nanos)) {
+                return from.with(
+                        Mode.COASTING, cause, lease.range(), lease.reserveFrom(), coastTime < staleBefore, nanos);
+            }
+        }
+        if (segment == null) {
+            return from.with(
+                    lease == null ? Mode.SEGMENT : Mode.COASTING, cause, IdRange.NONE, NOT_AT_ALL, false, nanos);
+        }
+        return from.with(Mode.SEGMENT, cause, segment.range(), NOT_AT_ALL, segmentTime < staleBefore, nanos);
+    }
+
+    /** Taking a head start before it has passed would let ID time outrun {@code nanoTime}, a little at each segment. */
+    private static boolean isTooFarAhead(LaneSegment segment, long coastTime, long ceiling, long nanos) {
+        return segment.time() > coastTime + 1 && (segment.time() > ceiling || nanos - segment.ripeAt() < 0);
+    }
+
+    private Cause causeOf(Cause fault, @Nullable Lease lease) {
+        if (fault != Cause.NONE) {
+            return fault;
+        }
+        if (lease != null) {
+            return Cause.LEASE_ENDING;
+        }
+        return settings.segmentsOnly() ? Cause.SEGMENTS_ONLY : Cause.NO_LEASE;
+    }
+}

@@ -1,0 +1,7 @@
+/** The generator that switches between snowflake IDs and database segments. */
+module dev.sleet.hybrid {
+    requires transitive dev.sleet.segment;
+    requires static org.jspecify;
+
+    exports dev.sleet.hybrid;
+}
