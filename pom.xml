@@ -24,6 +24,9 @@
     <module>id-testkit</module>
     <module>id-segment</module>
     <module>id-hybrid</module>
+    <module>id-spring-boot-starter</module>
+    <module>id-cli</module>
+    <module>id-bench</module>
   </modules>
 
   <properties>
