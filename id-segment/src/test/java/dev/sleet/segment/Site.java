@@ -1,0 +1,101 @@
+package dev.sleet.segment;
+
+import dev.sleet.core.IdEvent;
+import dev.sleet.testkit.Engine;
+import dev.sleet.testkit.Relay;
+import dev.sleet.testkit.TestDatabase;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/** One test's database and all that the test opens on it, closed in reverse order. */
+final class Site implements AutoCloseable {
+    final TestDatabase sql;
+    final List<IdEvent> events = new CopyOnWriteArrayList<>();
+    private final Deque<AutoCloseable> opened = new ArrayDeque<>();
+
+    Site(TestDatabase sql) {
+        this.sql = keep(sql);
+    }
+
+    static Site empty(Engine engine) {
+        return new Site(engine.create());
+    }
+
+    /** Returns a migrated database that has these keys, each starting at 1. */
+    static Site withKeys(Engine engine, String... keys) {
+        Site site = empty(engine);
+        try (IdDatabase db = site.connect()) {
+            db.migrate();
+        }
+        for (String key : keys) {
+            site.sql.execute("INSERT INTO id_segment (name, next_value) VALUES (?, 1)", key);
+        }
+        return site;
+    }
+
+    synchronized <T extends AutoCloseable> T keep(T resource) {
+        opened.push(resource);
+        return resource;
+    }
+
+    IdDatabase connect() {
+        return connect(sql.url());
+    }
+
+    IdDatabase connect(String url) {
+        return keep(IdDatabase.connect(url, sql.user(), sql.password()));
+    }
+
+    IdDatabase connect(Relay relay) {
+        return connect(sql.urlThrough(relay));
+    }
+
+    Relay relay() {
+        return keep(sql.relay());
+    }
+
+    /** Returns a builder whose segments all have one size, and whose events this site records. */
+    SegmentAllocator.Builder builder(IdDatabase db, long step) {
+        return SegmentAllocator.builder(db)
+                .minStep(step)
+                .maxStep(step)
+                .callTimeout(Draws.PATIENCE)
+                .listener(events::add);
+    }
+
+    List<IdEvent.Code> codes() {
+        return events.stream().map(IdEvent::code).toList();
+    }
+
+    long nextValue(String key) {
+        return sql.queryLong("SELECT next_value FROM id_segment WHERE name = ?", key);
+    }
+
+    /** Returns a connection that holds the key's row locked until it is rolled back. */
+    Connection lock(String key) throws SQLException {
+        Connection connection = keep(sql.connect());
+        connection.setAutoCommit(false);
+        try (PreparedStatement lock =
+                connection.prepareStatement("UPDATE id_segment SET next_value = next_value WHERE name = ?")) {
+            lock.setString(1, key);
+            lock.execute();
+        }
+        return connection;
+    }
+
+    @Override
+    public synchronized void close() {
+        while (!opened.isEmpty()) {
+            try {
+                opened.pop().close();
+            } catch (Exception e) {
+                throw new IllegalStateException(e);
+            }
+        }
+    }
+}
