@@ -8,6 +8,7 @@ import dev.sleet.core.internal.Timeline;
 import dev.sleet.hybrid.ClockState.Reading;
 
 /** Reads the wall clock, moves the {@link ClockState} on, and raises the alarms of each transition. */
+@SuppressWarnings("ReferenceEquality") // An unchanged value is the same object.
 final class ClockWatch implements ClockState.Context {
     private final Settings settings;
     private final Timeline timeline;
@@ -38,9 +39,10 @@ final class ClockWatch implements ClockState.Context {
             long before = timeline.nanoTime();
             long wall = settings.clock().millis();
             long after = timeline.nanoTime();
+            clocks.compare(wall, before, after);
             Reading reading = judge(wall, highest, before, after);
             ClockState to = from.next(reading, wall, lastIdTime, after, this);
-            if (to.equals(from)) {
+            if (to == from) {
                 if (reading == Reading.GOOD) {
                     guard.observe(wall);
                 }
@@ -50,17 +52,17 @@ final class ClockWatch implements ClockState.Context {
                 guard.rebase(highest, wall);
             }
             if (state.compareAndSet(from, to)) {
-                announce(from, to, highest - wall, wall - clocks.carried(wall, after));
+                announce(from, to, highest - wall, wall - clocks.carried(after));
             }
         }
     }
 
     /** The reading is bracketed by {@code nanoTime}, so that a pause beside it cannot pass for a step of the clock. */
     private Reading judge(long wall, long highest, long before, long after) {
-        if (wall - clocks.carried(wall, after) > skewMillis()) {
+        if (wall - clocks.carried(after) > skewMillis()) {
             return Reading.FAR_AHEAD;
         }
-        if (clocks.carried(wall, before) - wall > skewMillis()) {
+        if (clocks.carried(before) - wall > skewMillis()) {
             return Reading.FAR_BEHIND;
         }
         return guard.isLarge(highest - wall) ? Reading.ROLLED_BACK : Reading.GOOD;

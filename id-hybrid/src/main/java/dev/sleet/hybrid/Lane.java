@@ -7,6 +7,7 @@ import dev.sleet.core.internal.IdSpace;
 import dev.sleet.core.internal.Timeline;
 import dev.sleet.segment.internal.Backend;
 import dev.sleet.segment.internal.Outage;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -58,7 +59,7 @@ final class Lane {
 
     /** Returns the segment to serve from: one with room after {@code last}, and the newer if the other is old. */
     @Nullable
-    LaneSegment current(long last, long ceiling, long nanos) {
+    LaneSegment current(long last, long now, long ceiling, long nanos) {
         while (true) {
             Buffers seen = buffers.get();
             LaneSegment current = seen.current();
@@ -70,7 +71,7 @@ final class Lane {
                 long window = Math.max(nanos - seen.since(), SHORTEST_WINDOW_NANOS);
                 idsPerSecond = (current.size() - left(current, last)) * 1e9 / window;
             }
-            boolean outdated = next != null && nanos - current.placedAt() >= oldAfter && next.time() <= ceiling;
+            boolean outdated = next != null && age(current, now, nanos) >= oldAfter && next.time() <= ceiling;
             if (space.hasRoom(current.range(), last) && !outdated) {
                 return current;
             }
@@ -83,21 +84,27 @@ final class Lane {
      *
      * @param coastingTrip while coasting, a guess at how long a transaction takes; otherwise negative
      */
-    void refill(long last, long nanos, long coastingTrip) {
+    void refill(long last, long now, long nanos, long coastingTrip) {
         boolean mayTry = !fetching.get() && (failure() == null || nanos - retryAt >= 0);
-        if (mayTry && isDue(last, nanos) && fetching.compareAndSet(false, true)) {
+        if (mayTry && isDue(last, now, nanos) && fetching.compareAndSet(false, true)) {
             var unused =
                     source.fetch(idsPerSecond, headStartMillis(coastingTrip)).whenComplete(this::finish);
         }
     }
 
-    private boolean isDue(long last, long nanos) {
+    private boolean isDue(long last, long now, long nanos) {
         Buffers seen = buffers.get();
         LaneSegment newest = seen.next() != null ? seen.next() : seen.current();
-        if (newest == null || nanos - newest.placedAt() >= oldAfter * 4 / 5) {
+        if (newest == null || age(newest, now, nanos) >= oldAfter * 4 / 5) {
             return true;
         }
         return seen.next() == null && newest.range().contains(last) && left(newest, last) <= idsPerSecond;
+    }
+
+    /** A segment also ages when time moves on and {@code nanoTime} does not, as in a suspend. */
+    private long age(LaneSegment segment, long now, long nanos) {
+        long behindFloor = now - settings.skewMillis() / 4 - segment.time();
+        return Math.max(nanos - segment.placedAt(), TimeUnit.MILLISECONDS.toNanos(behindFloor));
     }
 
     /** Coasting moves ID time on while the segment is on its way: with the clock, and after a miss, by a burst too. */

@@ -24,6 +24,7 @@ final class LaneSource {
 
     private final Settings settings;
     private final IdSpace space;
+    private final RouteRules rules;
     private final ReferenceClock clocks;
     private final LongSupplier lastIdTime;
     private final Events.Condition pushed = new Events.Condition();
@@ -36,6 +37,7 @@ final class LaneSource {
     LaneSource(Settings settings, ReferenceClock clocks, LongSupplier lastIdTime) {
         this.settings = settings;
         this.space = new IdSpace(settings.layout());
+        this.rules = new RouteRules(settings);
         this.clocks = clocks;
         this.lastIdTime = lastIdTime;
     }
@@ -67,9 +69,11 @@ final class LaneSource {
         CounterRow row = counters.lockOrCreate(Names.laneOf(settings.namespace()), 0);
         long wall = settings.clock().millis();
         placedAt = settings.timeline().nanoTime();
-        long carried = clocks.carried(wall, placedAt);
-        floorTime = headStartMillis
-                + floorTime(clocks.reference(wall, carried), carried, lastIdTime.getAsLong(), settings.skewMillis());
+        long carried = clocks.carried(placedAt);
+        long lowest =
+                floorTime(clocks.reference(wall, carried), carried, lastIdTime.getAsLong(), settings.skewMillis());
+        // The lane is shared: a head start past the ceiling would push processes that cannot coast past it too.
+        floorTime = Math.max(lowest, Math.min(lowest + headStartMillis, rules.ceiling(lowest, carried)));
         long firstWhole = Math.max(floorTime, space.timeOfLaneCounter(row.next() - 1) + 1);
         if (firstWhole > space.lastTime()) {
             throw new ExhaustedException("The segment lane has reached the layout's last millisecond, "

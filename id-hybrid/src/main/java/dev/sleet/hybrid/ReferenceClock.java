@@ -8,6 +8,7 @@ import dev.sleet.core.internal.Events;
  * agreed with it, moved on by {@code nanoTime}. <em>Reference time</em> is the wall clock while that agrees with carried
  * time, and otherwise carried time. So it takes two clocks to move reference time by more than the allowed skew.
  */
+@SuppressWarnings("ReferenceEquality") // An unchanged value is the same object.
 final class ReferenceClock {
     private static final long NOTABLE_SKEW_MILLIS = 1_000;
 
@@ -25,15 +26,20 @@ final class ReferenceClock {
         databaseJumped.begins(!agree(database.at(carried.nanos()), carried.millis()));
     }
 
-    /** Returns carried time, which first moves to the database's clock if the wall clock agrees with that. */
-    long carried(long wall, long nanos) {
+    /**
+     * Moves carried time to the database's clock if the wall clock agrees with that. The wall clock was read between
+     * the two values of {@code nanoTime} and has to agree at both, or a pause could make a wrong database look right.
+     */
+    void compare(long wall, long before, long after) {
         Witnesses seen = witnesses.get();
         ClockReading database = seen.database();
-        if (!database.equals(seen.carried()) && agree(wall, database.at(nanos))) {
+        if (database != seen.carried() && agree(wall, database.at(before)) && agree(wall, database.at(after))) {
             witnesses.compareAndSet(seen, new Witnesses(database, database));
-            return database.at(nanos);
         }
-        return seen.carried().at(nanos);
+    }
+
+    long carried(long nanos) {
+        return witnesses.get().carried().at(nanos);
     }
 
     long reference(long wall, long carried) {
@@ -43,7 +49,7 @@ final class ReferenceClock {
     /** Reads the clocks, and returns reference time. */
     long now() {
         long wall = settings.clock().millis();
-        return reference(wall, carried(wall, settings.timeline().nanoTime()));
+        return reference(wall, carried(settings.timeline().nanoTime()));
     }
 
     /** Reads the clocks, and returns the wall clock minus the database's. */
@@ -54,6 +60,8 @@ final class ReferenceClock {
 
     void accept(ClockReading database) {
         witnesses.update(seen -> new Witnesses(database, seen.carried()));
+        long before = settings.timeline().nanoTime();
+        compare(settings.clock().millis(), before, settings.timeline().nanoTime());
     }
 
     /** Raises the events that the latest reading of the database's clock calls for. */
@@ -61,7 +69,7 @@ final class ReferenceClock {
         long wall = settings.clock().millis();
         long nanos = settings.timeline().nanoTime();
         long database = witnesses.get().database().at(nanos);
-        long carried = carried(wall, nanos);
+        long carried = carried(nanos);
         if (databaseJumped.begins(!agree(database, carried))) {
             settings.events()
                     .raise(

@@ -10,17 +10,18 @@ import dev.sleet.core.internal.IdRange;
  * @param stale whether the next ID's time would be more than the allowed skew behind
  * @param since the {@code nanoTime} at which this route was taken
  */
+@SuppressWarnings("ReferenceEquality") // An unchanged value is the same object.
 record Route(Mode mode, Cause cause, IdRange range, long followUntil, boolean stale, long since) {
 
     boolean isEmpty() {
-        return range.equals(IdRange.NONE);
+        return range == IdRange.NONE;
     }
 
     /** Returns this route if it has these parts, so that nothing is allocated while nothing changes. */
     Route with(Mode mode, Cause cause, IdRange range, long followUntil, boolean stale, long nanos) {
         boolean same = mode == this.mode
                 && cause == this.cause
-                && range.equals(this.range)
+                && range == this.range
                 && followUntil == this.followUntil
                 && stale == this.stale;
         return same ? this : new Route(mode, cause, range, followUntil, stale, nanos);

@@ -25,11 +25,11 @@ final class RouteRules {
 
     /**
      * Returns the latest millisecond that may begin now, which keeps a burst or a jump to a segment within the allowed
-     * skew. If the last ID is beyond it already, rising wins.
+     * skew. If the next ID has to be at {@code needed} or later, and that is more than a short wait away, rising wins.
      */
-    long ceiling(long last, long carried) {
-        long lastTime = space.timeOf(last);
-        return lastTime <= carried + skew ? carried + skew : lastTime + skew;
+    long ceiling(long needed, long carried) {
+        long ceiling = carried + skew;
+        return needed - ceiling > settings.callTimeout().toMillis() / 4 ? needed + skew : ceiling;
     }
 
     /** Returns {@code SNOWFLAKE} on the lease, or null if segments are wanted. */
@@ -61,7 +61,9 @@ final class RouteRules {
         if (lease != null && space.hasRoom(lease.range(), last)) {
             long coastTime = Math.max(lastTime, Math.min(reference, lease.reserveFrom()));
             boolean tooOld = segmentTime < staleBefore && coastTime > segmentTime;
-            if (segment == null || tooOld || isTooFarAhead(segment, coastTime, ceiling(last, carried), nanos)) {
+            if (segment == null
+                    || tooOld
+                    || isTooFarAhead(segment, lease, coastTime, ceiling(lastTime, carried), nanos)) {
                 return from.with(
                         Mode.COASTING, cause, lease.range(), lease.reserveFrom(), coastTime < staleBefore, nanos);
             }
@@ -73,9 +75,13 @@ final class RouteRules {
         return from.with(Mode.SEGMENT, cause, segment.range(), NOT_AT_ALL, segmentTime < staleBefore, nanos);
     }
 
-    /** Taking a head start before it has passed would let ID time outrun {@code nanoTime}, a little at each segment. */
-    private static boolean isTooFarAhead(LaneSegment segment, long coastTime, long ceiling, long nanos) {
-        return segment.time() > coastTime + 1 && (segment.time() > ceiling || nanos - segment.ripeAt() < 0);
+    /**
+     * A jump into the reserve would give up what the next outage needs. One to a head start that has not yet passed
+     * would let ID time outrun {@code nanoTime}, a little at each segment.
+     */
+    private static boolean isTooFarAhead(LaneSegment segment, Lease lease, long coastTime, long ceiling, long nanos) {
+        boolean jumps = segment.time() > coastTime + 1;
+        return jumps && (segment.time() > Math.min(ceiling, lease.reserveFrom()) || nanos - segment.ripeAt() < 0);
     }
 
     private Cause causeOf(Cause fault, @Nullable Lease lease) {

@@ -19,6 +19,7 @@ import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses the range that each millisecond's IDs come from. */
+@SuppressWarnings("ReferenceEquality") // An unchanged value is the same object.
 final class Router implements Cursor.Guide, Backend.Tenant {
 
     /*
@@ -90,11 +91,12 @@ final class Router implements Cursor.Guide, Backend.Tenant {
         long startedAt = timeline.nanoTime();
         while (true) {
             Future<?> nextReply = reply.get();
+            long waited = timeline.nanoTime() - startedAt;
             steer();
             if (!route.get().isEmpty()) {
                 return;
             }
-            awaitRange(nextReply, startedAt, Backend.PATIENCE);
+            awaitRange(nextReply, waited, Backend.PATIENCE);
         }
     }
 
@@ -106,7 +108,7 @@ final class Router implements Cursor.Guide, Backend.Tenant {
         long wall = steer();
         Route taken = route.get();
         long nanos = timeline.nanoTime();
-        long carried = clocks.carried(wall, nanos);
+        long carried = clocks.carried(nanos);
         long reference = clocks.reference(wall, carried);
         long last = cursor.last();
         long doubt = doubtLeft(taken, startedAt, nanos);
@@ -118,10 +120,12 @@ final class Router implements Cursor.Guide, Backend.Tenant {
         } else if (!watch.permits(highest, wall)) {
             watch.waitOrRefuse(highest, wall, waited);
         } else if (taken.isEmpty()) {
-            awaitRange(nextReply, startedAt, settings.callTimeout());
+            awaitRange(nextReply, waited, settings.callTimeout());
         } else if (space.hasRoom(taken.range(), last)) {
             long clockTime = Math.min(reference, taken.followUntil());
-            return cursor.advance(last, taken.range(), clockTime, ceiling(taken, last, carried), wall, nanos);
+            long ceiling =
+                    rules.ceiling(space.timeOf(Math.max(last, taken.range().first())), carried);
+            return cursor.advance(last, taken.range(), clockTime, ceiling, wall, nanos);
         }
         return Cursor.RETRY;
     }
@@ -133,18 +137,19 @@ final class Router implements Cursor.Guide, Backend.Tenant {
             long last = cursor.last();
             long wall = watch.look(space.timeOf(last));
             long nanos = timeline.nanoTime();
-            long carried = clocks.carried(wall, nanos);
+            long carried = clocks.carried(nanos);
             long reference = clocks.reference(wall, carried);
+            long now = Math.max(reference, carried);
             Cause fault = watch.state().cause();
             Lease lease = leases.lease();
 
             Route to = rules.snowflake(from, fault, lease, last, reference, nanos);
             if (to == null) {
-                LaneSegment segment = lane.current(last, rules.ceiling(last, carried), nanos);
+                LaneSegment segment = lane.current(last, now, rules.ceiling(space.timeOf(last), carried), nanos);
                 to = rules.fallback(from, fault, lease, segment, last, reference, carried, nanos);
             }
-            if (to.equals(from) || take(from, to)) {
-                resupply(to, lease != null && rules.isEnding(lease, last, reference), last, nanos);
+            if (to == from || take(from, to)) {
+                resupply(to, lease != null && rules.isEnding(lease, last, reference), last, now, nanos);
                 return wall;
             }
         }
@@ -162,7 +167,7 @@ final class Router implements Cursor.Guide, Backend.Tenant {
         return true;
     }
 
-    private void resupply(Route taken, boolean leaseIsEnding, long last, long nanos) {
+    private void resupply(Route taken, boolean leaseIsEnding, long last, long now, long nanos) {
         if (cursor.isClosed()) {
             return;
         }
@@ -174,7 +179,7 @@ final class Router implements Cursor.Guide, Backend.Tenant {
         }
         if (taken.mode() != Mode.SNOWFLAKE) {
             boolean coasting = taken.mode() == Mode.COASTING && !taken.isEmpty();
-            lane.refill(last, nanos, coasting ? leases.roundTripNanos() : -1);
+            lane.refill(last, now, nanos, coasting ? leases.roundTripNanos() : -1);
         }
     }
 
@@ -183,7 +188,7 @@ final class Router implements Cursor.Guide, Backend.Tenant {
         long since;
         if (watch.state() instanceof ClockState.Doubted doubted) {
             since = doubted.since();
-        } else if (taken.stale() && failure() == null) {
+        } else if (taken.stale() && failure(taken) == null) {
             since = taken.since();
         } else {
             return 0;
@@ -191,20 +196,14 @@ final class Router implements Cursor.Guide, Backend.Tenant {
         return settings.doubtNanos() - Math.max(nanos - since, nanos - startedAt);
     }
 
-    /** A segment just above the ceiling is worth a short wait. One far above it was chosen as the only way on. */
-    private long ceiling(Route taken, long last, long carried) {
-        long ceiling = rules.ceiling(last, carried);
-        long first = space.timeOf(taken.range().first());
-        return first - ceiling > settings.callTimeout().toMillis() / 4 ? first : ceiling;
-    }
-
     private boolean isExhausted(Route taken, long last, long reference) {
         return lifespan.isOver(reference) || (taken.isEmpty() && space.timeOf(last) >= space.lastTime());
     }
 
-    private void awaitRange(Future<?> nextReply, long startedAt, Duration patience) {
-        long left = patience.toNanos() - (timeline.nanoTime() - startedAt);
-        IdException cause = failure();
+    /** {@code waited} is from before the route was found empty, so that a pause since cannot fail the call. */
+    private void awaitRange(Future<?> nextReply, long waited, Duration patience) {
+        long left = patience.toNanos() - waited;
+        IdException cause = failure(route.get());
         if (left <= 0) {
             throw new UnavailableException(
                     "No ID within " + patience.toMillis() + " ms: "
@@ -217,9 +216,9 @@ final class Router implements Cursor.Guide, Backend.Tenant {
         timeline.await(nextReply, Math.min(left, Lane.RETRY_NANOS / 2));
     }
 
-    private @Nullable IdException failure() {
-        IdException ofLease = leases.failure();
-        return ofLease != null || route.get().mode() == Mode.SNOWFLAKE ? ofLease : lane.failure();
+    /** Returns why the request that would improve on this route last failed, if it did. */
+    private @Nullable IdException failure(Route taken) {
+        return taken.mode() == Mode.SEGMENT ? lane.failure() : leases.failure();
     }
 
     private void tick() {

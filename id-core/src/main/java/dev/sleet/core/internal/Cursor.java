@@ -108,6 +108,7 @@ public final class Cursor {
 
     private long nextIdWithGuide() {
         long startedAt = timeline.nanoTime();
+        long napped = 0;
         boolean hasPriority = false;
         try {
             while (true) {
@@ -115,21 +116,19 @@ public final class Cursor {
                     throw new ClosedException(
                             "The generator is closed. Close it after the code that uses it has stopped.");
                 }
-                // Taken before the attempt, so that a pause of the whole process cannot time the call out.
-                long waited = hasPriority ? timeline.nanoTime() - startedAt : 0;
                 long id = hasPriority || starving.get() == 0 ? guide.attempt(this, startedAt) : TOO_FAST;
                 if (id > 0) {
                     return id;
                 }
                 if (id == TOO_FAST) {
-                    if (waited > callTimeout.toNanos()) {
+                    if (napped > callTimeout.toNanos()) {
                         throw overloaded();
                     }
                     if (!hasPriority && timeline.nanoTime() - startedAt > callTimeout.toNanos() / 10) {
                         hasPriority = true;
                         starving.incrementAndGet();
                     }
-                    timeline.sleep(pace.napNanos());
+                    napped += nap();
                 }
             }
         } catch (IdException e) {
@@ -140,6 +139,13 @@ public final class Cursor {
                 starving.decrementAndGet();
             }
         }
+    }
+
+    /** Sleeps, and returns for how long. A pause of the whole process is no sign of overload, and counts for little. */
+    private long nap() {
+        long before = timeline.nanoTime();
+        timeline.sleep(pace.napNanos());
+        return Math.min(timeline.nanoTime() - before, 10 * pace.napNanos());
     }
 
     /**
