@@ -22,7 +22,8 @@ final class ClockWatch implements ClockState.Context {
         this.timeline = settings.timeline();
         this.clocks = clocks;
         this.leases = leases;
-        this.guard = new RollbackGuard(settings.policy(), timeline, clocks.now());
+        this.guard = new RollbackGuard(
+                settings.policy(), timeline, Math.min(settings.clock().millis(), clocks.now()));
         this.state = new Cell<>(new ClockState.Sound(timeline.nanoTime(), 0));
     }
 

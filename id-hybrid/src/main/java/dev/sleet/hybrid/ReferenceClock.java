@@ -13,28 +13,38 @@ final class ReferenceClock {
     private static final long NOTABLE_SKEW_MILLIS = 1_000;
 
     private final Settings settings;
+    private final long skew;
     private final Cell<Witnesses> witnesses;
     private final Events.Condition databaseJumped = new Events.Condition();
     private final Events.Condition skewed = new Events.Condition();
 
-    private record Witnesses(ClockReading database, ClockReading carried) {}
+    private record Witnesses(ClockReading database, ClockReading carried) {
+        boolean favorDatabase(long wall, long nanos, long skew) {
+            boolean carriedAgrees = Math.abs(wall - carried.at(nanos)) <= skew;
+            return Math.abs(wall - database.at(nanos)) <= (carriedAgrees ? skew / 2 : skew);
+        }
+    }
 
     ReferenceClock(Settings settings, ClockReading database, ClockReading carried) {
         this.settings = settings;
+        this.skew = settings.skewMillis();
         this.witnesses = new Cell<>(new Witnesses(database, carried));
         // A disagreement at start has an alarm of its own.
         databaseJumped.begins(!agree(database.at(carried.nanos()), carried.millis()));
     }
 
     /**
-     * Moves carried time to the database's clock if the wall clock agrees with that. The wall clock was read between
-     * the two values of {@code nanoTime} and has to agree at both, or a pause could make a wrong database look right.
+     * Moves carried time to the database's clock if the wall clock agrees with that. While it also agrees with carried
+     * time, the agreement has to be close, or a drifting database would drag carried time to where a right wall clock
+     * is distrusted. The wall clock was read between the two values of {@code nanoTime} and has to agree at both, or a
+     * pause could make a wrong database look right.
      */
     void compare(long wall, long before, long after) {
         Witnesses seen = witnesses.get();
-        ClockReading database = seen.database();
-        if (database != seen.carried() && agree(wall, database.at(before)) && agree(wall, database.at(after))) {
-            witnesses.compareAndSet(seen, new Witnesses(database, database));
+        if (seen.database() != seen.carried()
+                && seen.favorDatabase(wall, before, skew)
+                && seen.favorDatabase(wall, after, skew)) {
+            witnesses.compareAndSet(seen, new Witnesses(seen.database(), seen.database()));
         }
     }
 
@@ -70,7 +80,7 @@ final class ReferenceClock {
         long nanos = settings.timeline().nanoTime();
         long database = witnesses.get().database().at(nanos);
         long carried = carried(nanos);
-        if (databaseJumped.begins(!agree(database, carried))) {
+        if (databaseJumped.begins(!agree(database, carried) && !agree(database, wall))) {
             settings.events()
                     .raise(
                             IdEvent.Code.DATABASE_CLOCK_JUMPED,
@@ -87,6 +97,6 @@ final class ReferenceClock {
     }
 
     private boolean agree(long one, long other) {
-        return Math.abs(one - other) <= settings.skewMillis();
+        return Math.abs(one - other) <= skew;
     }
 }

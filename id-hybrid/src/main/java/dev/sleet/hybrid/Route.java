@@ -12,6 +12,7 @@ import dev.sleet.core.internal.IdRange;
  */
 @SuppressWarnings("ReferenceEquality") // An unchanged value is the same object.
 record Route(Mode mode, Cause cause, IdRange range, long followUntil, boolean stale, long since) {
+    static final Route UNSET = new Route(Mode.SNOWFLAKE, Cause.NONE, IdRange.NONE, 0, false, 0);
 
     boolean isEmpty() {
         return range == IdRange.NONE;

@@ -5,7 +5,6 @@ import dev.sleet.core.IdException;
 import dev.sleet.core.UnavailableException;
 import dev.sleet.core.internal.Cursor;
 import dev.sleet.core.internal.Events;
-import dev.sleet.core.internal.IdRange;
 import dev.sleet.core.internal.IdSpace;
 import dev.sleet.core.internal.Lifespan;
 import dev.sleet.core.internal.Timeline;
@@ -77,7 +76,7 @@ final class Router implements Cursor.Guide, Backend.Tenant {
         this.leases = new LeaseKeeper(settings, clocks, this::lastIdTime, this::onReply);
         this.lane = new Lane(settings, clocks, this::lastIdTime, this::onReply);
         this.watch = new ClockWatch(settings, clocks, leases);
-        this.route = new Cell<>(new Route(Mode.SNOWFLAKE, Cause.NONE, IdRange.NONE, 0, false, 0));
+        this.route = new Cell<>(Route.UNSET);
     }
 
     Cursor cursor() {
@@ -111,10 +110,10 @@ final class Router implements Cursor.Guide, Backend.Tenant {
         long carried = clocks.carried(nanos);
         long reference = clocks.reference(wall, carried);
         long last = cursor.last();
-        long doubt = doubtLeft(taken, startedAt, nanos);
+        long doubt = doubtLeft(taken, nanos);
 
-        if (doubt > 0) {
-            timeline.await(nextReply, doubt);
+        if (doubt > 0 && waited < settings.doubtNanos()) {
+            timeline.await(nextReply, Math.min(doubt, settings.doubtNanos() - waited));
         } else if (isExhausted(taken, last, reference)) {
             throw lifespan.exhausted();
         } else if (!watch.permits(highest, wall)) {
@@ -125,7 +124,10 @@ final class Router implements Cursor.Guide, Backend.Tenant {
             long clockTime = Math.min(reference, taken.followUntil());
             long ceiling =
                     rules.ceiling(space.timeOf(Math.max(last, taken.range().first())), carried);
-            return cursor.advance(last, taken.range(), clockTime, ceiling, wall, nanos);
+            // Other calls must still look for themselves during a wait that this one has had its share of, and while
+            // a clock that may have stopped is about to be distrusted.
+            boolean holds = doubt <= 0 && carried - reference <= settings.skewMillis() * 4 / 5;
+            return cursor.advance(last, taken.range(), clockTime, ceiling, holds ? wall : Cursor.NEVER, nanos);
         }
         return Cursor.RETRY;
     }
@@ -160,7 +162,7 @@ final class Router implements Cursor.Guide, Backend.Tenant {
             return false;
         }
         cursor.recheck();
-        if (to.mode() != from.mode()) {
+        if (to.mode() != from.mode() && from != Route.UNSET) {
             switches.merge(to.cause(), 1L, Long::sum);
             raise(IdEvent.Code.MODE_CHANGED, "went from " + from.mode() + " to " + to.mode() + ", cause=" + to.cause());
         }
@@ -177,14 +179,15 @@ final class Router implements Cursor.Guide, Backend.Tenant {
         if (leaseIsEnding) {
             leases.hurry();
         }
-        if (taken.mode() != Mode.SNOWFLAKE) {
+        // After a failed load, the lane is tried until it answers, so that the end of the outage is reported.
+        if (taken.mode() != Mode.SNOWFLAKE || (lane.failure() != null && leases.failure() == null)) {
             boolean coasting = taken.mode() == Mode.COASTING && !taken.isEmpty();
             lane.refill(last, now, nanos, coasting ? leases.roundTripNanos() : -1);
         }
     }
 
-    /** Returns how much longer this call should wait for the database to settle what time it is. */
-    private long doubtLeft(Route taken, long startedAt, long nanos) {
+    /** Returns how much longer callers should wait for the database to settle what time it is. */
+    private long doubtLeft(Route taken, long nanos) {
         long since;
         if (watch.state() instanceof ClockState.Doubted doubted) {
             since = doubted.since();
@@ -193,7 +196,7 @@ final class Router implements Cursor.Guide, Backend.Tenant {
         } else {
             return 0;
         }
-        return settings.doubtNanos() - Math.max(nanos - since, nanos - startedAt);
+        return settings.doubtNanos() - (nanos - since);
     }
 
     private boolean isExhausted(Route taken, long last, long reference) {
@@ -204,6 +207,9 @@ final class Router implements Cursor.Guide, Backend.Tenant {
     private void awaitRange(Future<?> nextReply, long waited, Duration patience) {
         long left = patience.toNanos() - waited;
         IdException cause = failure(route.get());
+        if (cause != null && !cause.isRetryable()) {
+            throw cause;
+        }
         if (left <= 0) {
             throw new UnavailableException(
                     "No ID within " + patience.toMillis() + " ms: "

@@ -24,8 +24,10 @@ public final class Cursor {
     /** From {@link #advance} or a guide: nothing was issued, because ID time may not move on yet. */
     public static final long TOO_FAST = -1;
 
+    /** A reading that no wall clock shows. */
+    public static final long NEVER = Long.MIN_VALUE;
+
     private static final long CLOSED = Long.MIN_VALUE;
-    private static final long NEVER = Long.MIN_VALUE;
 
     private final AtomicLong word;
     private final InstantSource clock;
@@ -153,7 +155,7 @@ public final class Cursor {
      *
      * @param clockTime the time that ID time follows: the new ID's is no earlier
      * @param ceiling the latest millisecond that may begin now
-     * @param wall the wall clock reading on which the guide chose all this
+     * @param wall the wall clock reading for which the guide's choice holds, so that other calls can skip it
      * @return the ID, {@link #RETRY} or {@link #TOO_FAST}
      */
     public long advance(long last, IdRange from, long clockTime, long ceiling, long wall, long nanos) {
