@@ -1,0 +1,126 @@
+package dev.sleet.hybrid.simulation;
+
+import dev.sleet.core.UnavailableException;
+import dev.sleet.hybrid.simulation.SharedDatabase.Weather;
+import dev.sleet.segment.DatabaseStatus;
+import dev.sleet.segment.internal.store.Grant;
+import dev.sleet.segment.internal.store.Store;
+import dev.sleet.segment.internal.store.Tables;
+import dev.sleet.segment.internal.store.WorkerRow;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.random.RandomGenerator;
+
+/** A process's way to the database. It delays and loses messages, and tells the checker what was committed and heard. */
+final class Link implements Store {
+    static final long LONGEST_DELAY_MILLIS = 4_000;
+
+    private static final UnavailableException NO_ANSWER = new UnavailableException("The simulation lost a message.");
+
+    private final Node node;
+    private final SharedDatabase database;
+    private final Promises promises;
+    private final RandomGenerator random;
+
+    Link(Node node, SharedDatabase database, Promises promises) {
+        this.node = node;
+        this.database = database;
+        this.promises = promises;
+        this.random = node.random();
+    }
+
+    @Override
+    public <T> CompletableFuture<T> transact(Queue queue, Function<Tables, T> work) {
+        CompletableFuture<T> reply = new CompletableFuture<>();
+        if (isStruck()) {
+            // The client gives up, and the transaction commits after all.
+            node.after(random.nextLong(100), () -> fail(queue, reply));
+        }
+        node.after(delay(), () -> {
+            if (database.weather() == Weather.DOWN || isStruck()) {
+                node.after(failureDelay(), () -> fail(queue, reply));
+            } else {
+                commit(queue, work, reply);
+            }
+        });
+        return reply;
+    }
+
+    private <T> void commit(Queue queue, Function<Tables, T> work, CompletableFuture<T> reply) {
+        List<WorkerRow> written = new ArrayList<>();
+        CompletableFuture<T> outcome = database.rows.transact(
+                queue, tables -> work.apply(queue == Queue.LEASE ? recording(tables, written) : tables));
+        written.forEach(row -> promises.committed(node, row));
+        if (isStruck()) {
+            node.after(failureDelay(), () -> fail(queue, reply));
+            return;
+        }
+        node.after(delay(), () -> {
+            if (outcome.isCompletedExceptionally()) {
+                reply.completeExceptionally(
+                        outcome.handle((value, thrown) -> thrown).join());
+            } else if (!reply.isDone()) {
+                if (queue == Queue.LEASE) {
+                    promises.heardOfLease(node, written.isEmpty() ? null : written.get(0));
+                } else if (outcome.join() instanceof Grant grant) {
+                    promises.heardOfGrant(node, grant);
+                }
+                node.failing.remove(queue);
+                reply.complete(outcome.join());
+            }
+        });
+    }
+
+    private void fail(Queue queue, CompletableFuture<?> reply) {
+        if (!reply.isDone()) {
+            node.failing.add(queue);
+            reply.completeExceptionally(NO_ANSWER);
+        }
+    }
+
+    private static Tables recording(Tables tables, List<WorkerRow> written) {
+        return (Tables) Proxy.newProxyInstance(
+                Tables.class.getClassLoader(), new Class<?>[] {Tables.class}, (proxy, method, args) -> {
+                    try {
+                        Object result = method.invoke(tables, args);
+                        if (args != null
+                                && args[args.length - 1] instanceof WorkerRow row
+                                && !Boolean.FALSE.equals(result)) {
+                            written.add(row);
+                        }
+                        return result;
+                    } catch (InvocationTargetException e) {
+                        throw e.getCause();
+                    }
+                });
+    }
+
+    private boolean isStruck() {
+        return database.weather() == Weather.STORMY && random.nextInt(6) == 0;
+    }
+
+    private long delay() {
+        return isStruck() ? random.nextLong(LONGEST_DELAY_MILLIS) : random.nextLong(1, 20);
+    }
+
+    private long failureDelay() {
+        return random.nextBoolean() ? 1 : random.nextLong(LONGEST_DELAY_MILLIS);
+    }
+
+    @Override
+    public CompletableFuture<?> migrate() {
+        return database.rows.migrate();
+    }
+
+    @Override
+    public DatabaseStatus.Breaker breaker() {
+        return database.rows.breaker();
+    }
+
+    @Override
+    public void close() {}
+}

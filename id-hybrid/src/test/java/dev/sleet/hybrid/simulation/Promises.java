@@ -1,0 +1,218 @@
+package dev.sleet.hybrid.simulation;
+
+import dev.sleet.core.ClockException;
+import dev.sleet.core.DecodedId;
+import dev.sleet.core.IdException;
+import dev.sleet.core.RollbackPolicy;
+import dev.sleet.core.UnavailableException;
+import dev.sleet.segment.internal.Names;
+import dev.sleet.segment.internal.VirtualTimeline;
+import dev.sleet.segment.internal.store.Grant;
+import dev.sleet.segment.internal.store.Store;
+import dev.sleet.segment.internal.store.WorkerRow;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/** Checks each call against the four promises. It goes by true time and the messages sent, never by status(). */
+final class Promises {
+    static final String KEY = "order";
+
+    /** Clocks are read in whole milliseconds, and carried time is built from two such readings. */
+    private static final long ROUNDING_MILLIS = 2;
+
+    /** By then, every request that was harmed has ended, and its successor has been sent and answered. */
+    private static final long RECOVERY_MILLIS = 2 * Link.LONGEST_DELAY_MILLIS + 2_000;
+
+    private final Scenario scenario;
+    private final VirtualTimeline time;
+    private final SharedDatabase database;
+    private final Tally tally;
+    private final List<Node> holders = new ArrayList<>();
+    private final Set<Long> ids = new HashSet<>();
+    private final Set<Long> keyIds = new HashSet<>();
+    private long latestTime;
+
+    /** What held when a call began. */
+    record Call(
+            Node node,
+            long startedAt,
+            long lastId,
+            long lastKeyId,
+            long lastDrawn,
+            WorkerRow lease,
+            Set<Store.Queue> failing) {}
+
+    Promises(Scenario scenario, VirtualTimeline time, SharedDatabase database, Tally tally) {
+        this.scenario = scenario;
+        this.time = time;
+        this.database = database;
+        this.tally = tally;
+    }
+
+    Call begin(Node node) {
+        return new Call(
+                node,
+                time.trueMillis(),
+                node.lastId,
+                node.lastKeyId,
+                node.lastDrawn(),
+                node.lease,
+                Set.copyOf(node.failing));
+    }
+
+    /** Returns the latest time in any ID, lease or segment, which the clocks have to pass before all can be normal. */
+    long latestTime() {
+        return latestTime;
+    }
+
+    void issued(Call call, long[] batch) {
+        long before = call.lastId();
+        for (long id : batch) {
+            DecodedId parts = scenario.layout().decode(id);
+            long floor = before;
+            check(ids.add(id), () -> "Promise 1: " + call.node() + " repeated " + parts);
+            check(isGranted(call.node(), parts), () -> "Promise 1: " + call.node() + " was never granted " + parts);
+            check(id > floor, () -> "Promise 2: " + call.node() + " issued " + parts + " below an earlier ID");
+            checkTime(call, parts);
+            latestTime = Math.max(latestTime, parts.time().toEpochMilli());
+            tally.count(parts.fromSegment() ? Tally.Kind.LANE_IDS : Tally.Kind.LEASE_IDS);
+            before = id;
+        }
+        call.node().lastId = Math.max(call.node().lastId, before);
+    }
+
+    void issuedForKey(Call call, long id) {
+        check(keyIds.add(id), () -> "Promise 1: " + call.node() + " repeated " + id + " for a key");
+        check(isGranted(call.node(), KEY, id), () -> "Promise 1: " + call.node() + " was never granted " + id);
+        check(id > call.lastKeyId(), () -> "Promise 2: " + call.node() + " issued " + id + " below an earlier ID");
+        call.node().lastKeyId = Math.max(call.node().lastKeyId, id);
+        tally.count(Tally.Kind.KEY_IDS);
+    }
+
+    void failed(Call call, IdException failure) {
+        Node node = call.node();
+        boolean byPolicy =
+                failure instanceof ClockException && scenario.policy().kind() == RollbackPolicy.Kind.STRICT;
+        boolean nothingLeft = node.lease == null || timeOf(node.lastDrawn()) >= node.lease.until();
+        check(
+                byPolicy || (failure instanceof UnavailableException && nothingLeft),
+                () -> "Promise 3: " + node + " failed while it held " + node.lease + ": " + failure);
+        tally.count(Tally.Kind.ALLOWED_FAILURES);
+    }
+
+    /** The reserve is there for outages, so nothing but counting on may use it up. */
+    void keptReserve(Call call, long id) {
+        if (call.lease() != null && call.lease().equals(call.node().lease)) {
+            long reserveFrom = call.lease().until() - scenario.leaseHorizon().toMillis() / 10;
+            long lastTime = timeOf(call.lastDrawn());
+            check(
+                    lastTime >= call.lease().until() || timeOf(id) <= Math.max(lastTime, reserveFrom) + 1,
+                    () -> "Promise 3: " + call.node() + " skipped part of the reserve of " + call.lease());
+        }
+    }
+
+    /** A wait for the database can be followed by one of a quarter as long for ID time to come within the skew. */
+    void keptDeadline(Call call) {
+        long took = time.trueMillis() - call.startedAt();
+        check(
+                took <= Scenario.CALL_TIMEOUT.toMillis() * 5 / 4 + ROUNDING_MILLIS,
+                () -> "Promise 3: a call on " + call.node() + " took " + took + " ms");
+    }
+
+    private void checkTime(Call call, DecodedId parts) {
+        if (scenario.faultyClocks() == Scenario.FaultyClocks.ALL || !call.node().startedOnGoodClocks) {
+            return;
+        }
+        long allowed = scenario.maxClockSkew().toMillis() + ROUNDING_MILLIS;
+        long ahead = parts.time().toEpochMilli() - time.trueMillis();
+        long behind = call.startedAt() - parts.time().toEpochMilli();
+        check(ahead <= allowed, () -> "Promise 4: " + call.node() + " issued " + parts + ", " + ahead + " ms ahead");
+        // In an outage, promise 3 wins: ID time may stand still until the process has heard that it is over.
+        if (!call.node().hasStalledThread
+                && database.calmSince() < call.startedAt() - RECOVERY_MILLIS
+                && !call.failing().contains(Store.Queue.LEASE)
+                && !call.failing().contains(Store.Queue.LANE)) {
+            check(
+                    behind <= allowed,
+                    () -> "Promise 4: " + call.node() + " issued " + parts + ", " + behind + " ms behind");
+            tally.count(Tally.Kind.TIMES_CHECKED);
+        }
+    }
+
+    /** A row must never give one process a millisecond that another has used, or still believes to be its own. */
+    void committed(Node writer, WorkerRow row) {
+        latestTime = Math.max(latestTime, row.until());
+        for (Node other : holders) {
+            for (WorkerRow held : other.equals(writer) ? List.<WorkerRow>of() : other.leases) {
+                long end = other.closed ? Math.min(held.until(), timeOf(other.lastId)) : held.until();
+                check(
+                        held.workerId() != row.workerId()
+                                || Math.max(held.from(), row.from()) >= Math.min(end, row.until()),
+                        () -> "Promise 1: " + writer + " wrote " + row + " over " + other + "'s " + held);
+            }
+        }
+    }
+
+    void heardOfGrant(Node node, Grant grant) {
+        node.grants.add(grant);
+        if (Names.isLane(grant.row().name())) {
+            long perMilli =
+                    (long) scenario.layout().laneWorkers() << scenario.layout().sequenceBits();
+            latestTime = Math.max(latestTime, scenario.layout().epoch().toEpochMilli() + grant.end() / perMilli);
+        }
+    }
+
+    /** A visit that wrote no row has found the lease lost, or no worker free. */
+    void heardOfLease(Node node, WorkerRow row) {
+        if (node.lease != null && row == null && !node.closed) {
+            tally.count(Tally.Kind.LEASES_LOST);
+        }
+        node.lease = row;
+        if (row != null) {
+            if (node.leases.isEmpty()) {
+                holders.add(node);
+            }
+            node.leases.removeIf(
+                    old -> old.workerId() == row.workerId() && old.from() == row.from() && old.until() <= row.until());
+            node.leases.add(row);
+        }
+    }
+
+    private boolean isGranted(Node node, DecodedId parts) {
+        long millis = parts.time().toEpochMilli();
+        if (!parts.fromSegment()) {
+            return node.leases.stream()
+                    .anyMatch(row -> row.workerId() == parts.worker() && row.from() < millis && millis <= row.until());
+        }
+        long slot = (millis - scenario.layout().epoch().toEpochMilli())
+                        * scenario.layout().laneWorkers()
+                + (parts.worker() - scenario.layout().maxWorkerId() - 1);
+        return isGranted(
+                node, Names.laneOf("default"), (slot << scenario.layout().sequenceBits()) + parts.sequence());
+    }
+
+    private static boolean isGranted(Node node, String counter, long value) {
+        for (int i = node.grants.size() - 1; i >= 0; i--) {
+            Grant grant = node.grants.get(i);
+            if (grant.start() <= value
+                    && value < grant.end()
+                    && grant.row().name().equals(counter)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private long timeOf(long id) {
+        return scenario.layout().decode(id).time().toEpochMilli();
+    }
+
+    static void check(boolean holds, Supplier<String> broken) {
+        if (!holds) {
+            throw new AssertionError(broken.get());
+        }
+    }
+}
