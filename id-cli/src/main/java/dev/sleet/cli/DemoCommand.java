@@ -1,0 +1,138 @@
+package dev.sleet.cli;
+
+import dev.sleet.core.DecodedId;
+import dev.sleet.core.IdEvent;
+import dev.sleet.core.IdGenerator;
+import dev.sleet.hybrid.Cause;
+import dev.sleet.segment.IdDatabase;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+        name = "demo",
+        description = {
+            "Watch a generator ride out clock rollbacks, and check every ID.",
+            "It takes about 10 s, on a temporary SQLite file. Given a URL, it creates Sleet's tables there if they"
+                    + " are missing, and uses the namespace " + Demo.NAMESPACE + ". The machine's clock is not touched."
+        },
+        footer = {"%nExample:", "  sleet demo --url jdbc:mysql://localhost:3306/scratch --user root"})
+final class DemoCommand implements Callable<Integer>, Demo.Watcher {
+    private static final String ROW = "%8s  %-9s  %-16s  %-12s  %-19s  %-12s  %s";
+
+    @Mixin
+    private final Json json = new Json();
+
+    private final Terminal terminal;
+    private final Database database;
+    private final List<Demo.Scene> script;
+    private final UnaryOperator<IdGenerator> tamper;
+
+    DemoCommand(Terminal terminal, Database database) {
+        this(terminal, database, Demo.SCRIPT, UnaryOperator.identity());
+    }
+
+    DemoCommand(Terminal terminal, Database database, List<Demo.Scene> script, UnaryOperator<IdGenerator> tamper) {
+        this.terminal = terminal;
+        this.database = database;
+        this.script = script;
+        this.tamper = tamper;
+    }
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        if (database.url().isPresent()) {
+            terminal.note(
+                    "Using the namespace " + Demo.NAMESPACE + ", and creating Sleet's tables if they are missing.");
+            return playOn(database.open());
+        }
+        terminal.note("No database is named, so this uses a temporary SQLite file.");
+        Path folder = Files.createTempDirectory("sleet-demo");
+        try {
+            return playOn(IdDatabase.embedded(folder.resolve("demo.db")));
+        } finally {
+            try (Stream<Path> files = Files.list(folder)) {
+                for (Path file : files.toList()) {
+                    Files.deleteIfExists(file);
+                }
+            }
+            Files.delete(folder);
+        }
+    }
+
+    private int playOn(IdDatabase opened) throws InterruptedException {
+        try (opened) {
+            opened.migrate();
+            Demo.Result result = new Demo(json.isWanted() ? new Demo.Watcher() {} : this).play(opened, script, tamper);
+            json.print(terminal, result, () -> printVerdict(result));
+            return result.broken().isEmpty() ? Exit.OK : Exit.PROBLEM_FOUND;
+        }
+    }
+
+    @Override
+    public void onScene(int number, Demo.Scene scene) {
+        if (number == 1) {
+            terminal.print("");
+            terminal.print(Demo.THREADS
+                    + " threads draw IDs from one generator while its clock goes wrong. Times are in UTC.");
+            terminal.print("");
+            terminal.print(
+                    ROW.formatted("at", "mode", "cause", "clock shows", "sample ID", "ID's time", "ID's source"));
+        }
+        terminal.print("");
+        terminal.print(number + ". " + scene.title());
+        terminal.flush();
+    }
+
+    @Override
+    public void onAlarm(IdEvent alarm) {
+        terminal.print("%8s  %s".formatted("alarm", Show.safe(alarm.toString())));
+    }
+
+    @Override
+    public void onSample(Demo.Sample sample) {
+        DecodedId parts = sample.decoded();
+        terminal.print(ROW.formatted(
+                String.format(Locale.ROOT, "%.2f s", sample.at().toMillis() / 1e3),
+                sample.mode(),
+                sample.cause() == Cause.NONE ? Show.NOTHING : sample.cause(),
+                timeOfDay(sample.clock()),
+                sample.id(),
+                timeOfDay(parts.time()),
+                parts.fromSegment() ? "segment lane" : "worker " + parts.worker()));
+        terminal.flush();
+    }
+
+    private void printVerdict(Demo.Result result) {
+        Audit.Counts counts = result.counts();
+        terminal.print("");
+        terminal.print("Every call was checked:");
+        new Table()
+                .row(
+                        "IDs",
+                        Show.count(counts.ids()) + ", of which " + Show.count(counts.fromSegments()) + " from segments")
+                .row("duplicates", Show.count(counts.duplicates()))
+                .row("out of order", Show.count(counts.outOfOrder()))
+                .row("over 10 s off the true time", Show.count(counts.offTime()))
+                .row("failed calls", Show.count(counts.failedCalls()))
+                .row("longest call", Show.duration(counts.longestCall()))
+                .print(terminal, "   ");
+        terminal.print("");
+        terminal.print(
+                result.broken().isEmpty()
+                        ? "All four promises held: unique, rising, available and true to time."
+                        : "FAILED: " + String.join("; ", result.broken()) + ".");
+    }
+
+    private static String timeOfDay(Instant time) {
+        return Show.instant(time).replaceAll(".*T|Z", "");
+    }
+}

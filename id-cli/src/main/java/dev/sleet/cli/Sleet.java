@@ -1,0 +1,142 @@
+package dev.sleet.cli;
+
+import dev.sleet.core.IdException;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.logging.LogManager;
+import java.util.regex.Pattern;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The entry point: it lists the commands, and turns each failure into one line and an exit code. */
+@Command(
+        name = "sleet",
+        description = "Migrate, tune and operate Sleet's ID generators.",
+        synopsisSubcommandLabel = "COMMAND",
+        exitCodeListHeading = "%nExit codes:%n",
+        exitCodeList = {
+            "0:Done.",
+            "1:The command ran, and found a problem.",
+            "2:An argument or a line of input is wrong.",
+            "3:The login, the tables or a key need a change.",
+            "4:The database did not answer. A retry may help.",
+            "5:Something else failed."
+        },
+        footer = {"%nExample:", "  sleet demo"})
+public final class Sleet {
+    private static final Pattern PASSWORD = Pattern.compile("(?i)^--?pass|^--pwd|^-p|password\\d?=|//[^/:@]*:[^/]*@");
+
+    @Mixin
+    private final Database database;
+
+    @Option(names = "--verbose", scope = ScopeType.INHERIT, description = "Show logs, and the stack trace of an error.")
+    private boolean verbose;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show this help.")
+    boolean help;
+
+    @Option(names = "--version", versionHelp = true, description = "Show the version.")
+    boolean version;
+
+    private final Terminal terminal;
+
+    Sleet(Terminal terminal) {
+        this.terminal = terminal;
+        this.database = new Database(terminal);
+    }
+
+    /** Runs one command, and exits with its code. */
+    public static void main(String[] args) {
+        System.getProperties()
+                .putIfAbsent(
+                        "org.slf4j.simpleLogger.defaultLogLevel",
+                        Arrays.asList(args).contains("--verbose") ? "info" : "off");
+        // PostgreSQL's driver would log a URL that it cannot read, with any password in it.
+        LogManager.getLogManager().reset();
+        Terminal terminal =
+                new Terminal(System.in, new FileOutputStream(FileDescriptor.out), System.err, System.getenv());
+        System.exit(new Sleet(terminal).run(args));
+    }
+
+    int run(String... args) {
+        // Checked before parsing, whose errors quote the arguments.
+        if (Arrays.stream(args).anyMatch(arg -> PASSWORD.matcher(arg).find() && !arg.matches("-pr[ioe].*"))) {
+            terminal.note("A password is never an argument, as other users can read those. Set SLEET_PASSWORD.");
+            return Exit.BAD_INPUT;
+        }
+        int code = commandLine().execute(args);
+        try {
+            terminal.flush();
+            return code;
+        } catch (UncheckedIOException e) {
+            return code == Exit.OK ? report(e) : code;
+        }
+    }
+
+    CommandLine commandLine() {
+        CommandLine root = new CommandLine(this).addSubcommand(new DemoCommand(terminal, database));
+        root.getCommandSpec()
+                .version("sleet "
+                        + Objects.requireNonNullElse(
+                                Sleet.class.getPackage().getImplementationVersion(), "(unpackaged)"));
+        return root.setOut(new PrintWriter(terminal.out()))
+                .setErr(terminal.err())
+                .setExpandAtFiles(false)
+                .setUsageHelpWidth(100)
+                .setUsageHelpLongOptionsMaxWidth(30)
+                .setParameterExceptionHandler((e, args) -> reportUsage(e))
+                .setExecutionExceptionHandler((e, command, parsed) -> report(e));
+    }
+
+    private int reportUsage(ParameterException e) {
+        CommandLine command = e.getCommandLine();
+        terminal.note(String.valueOf(e.getMessage()));
+        if (!(e instanceof UnmatchedArgumentException)
+                && !command.getSubcommands().isEmpty()) {
+            command.usage(terminal.err());
+        } else {
+            UnmatchedArgumentException.printSuggestions(e, terminal.err());
+            terminal.err().println("See `" + command.getCommandSpec().qualifiedName() + " --help`.");
+        }
+        return Exit.BAD_INPUT;
+    }
+
+    private int report(Exception thrown) {
+        Throwable e = thrown instanceof UncheckedIOException unchecked
+                ? Objects.requireNonNull(unchecked.getCause())
+                : thrown;
+        String message = String.valueOf(e.getMessage());
+        int code = Exit.UNEXPECTED;
+        if (e instanceof IdException failure) {
+            message = message.replace("Call db.migrate()", "Run `sleet migrate`");
+            code = failure.isRetryable() ? Exit.UNAVAILABLE : Exit.NEEDS_CHANGE;
+        } else if (e instanceof IllegalArgumentException) {
+            code = Exit.BAD_INPUT;
+        } else if (e instanceof IOException && message.contains("Broken pipe")) {
+            return Exit.BROKEN_PIPE;
+        } else if (e instanceof IOException) {
+            message = "Could not read or write (" + e + ").";
+        } else {
+            message = "This is a fault in Sleet (" + e + "). Run again with --verbose, and report it.";
+        }
+        terminal.note(message);
+        if (verbose) {
+            e.printStackTrace(terminal.err());
+        }
+        return code;
+    }
+}

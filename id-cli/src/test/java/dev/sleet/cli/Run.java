@@ -1,0 +1,62 @@
+package dev.sleet.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.gson.JsonElement;
+import com.google.gson.JsonParser;
+import dev.sleet.testkit.TestDatabase;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ToIntFunction;
+
+/** One run of the command in this JVM. It sees only the environment that the test gives it. */
+record Run(int code, String out, String err) {
+    static Run sleet(String... args) {
+        return with(Map.of(), new byte[0], args);
+    }
+
+    static Run on(TestDatabase database, String... args) {
+        return with(environmentOf(database), new byte[0], args);
+    }
+
+    static Run with(Map<String, String> environment, byte[] input, String... args) {
+        return of(environment, input, terminal -> new Sleet(terminal).run(args));
+    }
+
+    static Run of(Map<String, String> environment, byte[] input, ToIntFunction<Terminal> command) {
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        ByteArrayOutputStream err = new ByteArrayOutputStream();
+        Terminal terminal = new Terminal(new ByteArrayInputStream(input), out, err, environment);
+        int code = command.applyAsInt(terminal);
+        terminal.flush();
+        return new Run(code, out.toString(UTF_8), err.toString(UTF_8));
+    }
+
+    static Map<String, String> environmentOf(TestDatabase database) {
+        return Map.of(
+                "SLEET_URL", database.url(), "SLEET_USER", database.user(), "SLEET_PASSWORD", database.password());
+    }
+
+    Run succeeded() {
+        assertThat(code).as("exit code of %s", this).isZero();
+        return this;
+    }
+
+    /** Asserts an exit code, a message with these words, and no stack trace. */
+    Run failed(int expected, String... words) {
+        assertThat(code).as("exit code of %s", this).isEqualTo(expected);
+        assertThat(err).contains(words).doesNotContain("\tat ");
+        return this;
+    }
+
+    JsonElement json() {
+        return JsonParser.parseString(out);
+    }
+
+    List<Long> ids() {
+        return succeeded().out().lines().map(Long::valueOf).toList();
+    }
+}
