@@ -1,0 +1,36 @@
+package dev.sleet.bench;
+
+import dev.sleet.bench.growth.Growth;
+import dev.sleet.bench.rollback.Rollback;
+import dev.sleet.bench.speed.Speed;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** The benchmark command. A missed goal is a result; only a run that could not measure exits with an error. */
+@Command(
+        name = "id-bench/run",
+        subcommands = {Speed.class, Rollback.class, Growth.class})
+public final class Bench {
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show this help.")
+    boolean help;
+
+    public static void main(String[] args) {
+        System.setProperty(ChildJvm.LOG_LEVEL, "error");
+        System.exit(new CommandLine(new Bench()).execute(args));
+    }
+
+    @Command(description = "Runs speed, rollback and growth, each with its defaults.")
+    int all() {
+        int worst = 0;
+        for (String part : new String[] {"speed", "rollback", "growth"}) {
+            worst = Math.max(worst, new CommandLine(new Bench()).execute(part));
+        }
+        return worst;
+    }
+}

@@ -1,0 +1,109 @@
+package dev.sleet.bench.rollback;
+
+import dev.sleet.bench.ChildJvm;
+import dev.sleet.bench.Login;
+import dev.sleet.bench.Report;
+import dev.sleet.bench.Subject;
+import dev.sleet.testkit.MySqlProcess;
+import dev.sleet.testkit.Relay;
+import dev.sleet.testkit.TestDatabase;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** Steps the real wall clock of a child JVM with libfaketime, since not every peer lets a clock be injected. */
+@Command(
+        name = "rollback",
+        description = "Measures calls through a 5 s rollback, writes rollback.csv, and draws rollback.svg from it.",
+        showDefaultValues = true)
+public final class Rollback implements Callable<Integer> {
+    @Option(names = "--out", paramLabel = "DIRECTORY", description = "Where the two files go.")
+    Path out = Report.inRepository("docs");
+
+    @Option(names = "--redraw", description = "Measure nothing: make the table and the chart from rollback.csv.")
+    boolean redraw;
+
+    @Option(names = "--faketime", paramLabel = "FILE", description = "The thread-safe library of libfaketime.")
+    Path library = Path.of(
+            "/usr/lib",
+            System.getProperty("os.arch").replace("amd64", "x86_64") + "-linux-gnu",
+            "faketime/libfaketimeMT.so.1");
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        Path csv = out.resolve("rollback.csv");
+        if (!Files.isRegularFile(redraw ? csv : library)) {
+            System.err.println(
+                    redraw
+                            ? csv + " is missing. Run without --redraw to make it."
+                            : library + " is missing. Install the faketime package, or name the file with --faketime.");
+            return 2;
+        }
+        if (!redraw) {
+            Files.createDirectories(out);
+            Files.write(csv, measureAll());
+        }
+        List<Span> spans = Files.readAllLines(csv).stream()
+                .skip(1)
+                .filter(line -> !line.isBlank())
+                .map(Span::parse)
+                .toList();
+        Path chart = Files.writeString(out.resolve("rollback.svg"), Chart.draw(spans));
+        Summary.of(spans).publish("rollback");
+        System.err.println("Drew " + chart + " from " + csv);
+        return 0;
+    }
+
+    private List<String> measureAll() throws IOException, InterruptedException {
+        List<String> lines = new ArrayList<>(List.of(Span.HEADER));
+        try (MySqlProcess mySql = MySqlProcess.start()) {
+            TestDatabase database = mySql.createDatabase();
+            Login direct = Login.migrated(database);
+            for (Subject subject : Subject.values()) {
+                lines.addAll(measure(subject, Scenario.NO_FAULT, direct, () -> {}));
+                if (subject != Subject.FLOOR) {
+                    lines.addAll(measure(subject, Scenario.ROLLBACK, direct, () -> {}));
+                }
+                if (subject == Subject.SLEET) {
+                    try (Relay relay = database.relay()) {
+                        Login far = new Login(database.urlThrough(relay), database.user(), database.password());
+                        lines.addAll(measure(subject, Scenario.SLOW_DATABASE, far, () -> relay.delay(Scenario.DELAY)));
+                    }
+                }
+            }
+        }
+        return lines;
+    }
+
+    private List<String> measure(Subject subject, Scenario scenario, Login login, Runnable atStart)
+            throws IOException, InterruptedException {
+        System.err.println(subject.label() + ", fault: " + scenario.label);
+        Path offset = Files.writeString(Files.createTempFile("sleet-clock", null), "+0\n");
+        Map<String, String> environment = Map.of(
+                "LD_PRELOAD", library.toAbsolutePath().toString(),
+                "FAKETIME_TIMESTAMP_FILE", offset.toString(),
+                "FAKETIME_NO_CACHE", "1",
+                "DONT_FAKE_MONOTONIC", "1",
+                "FAKETIME_FORCE_MONOTONIC_FIX", "0");
+        try (ChildJvm child =
+                new ChildJvm(LoadedJvm.class, login, environment, List.of(subject.name(), scenario.name()))) {
+            child.expect(LoadedJvm.STARTED);
+            atStart.run();
+            Thread.sleep(Scenario.STEP_AT.toMillis());
+            // Renamed into place, so that the child never reads half of it.
+            Path next = Files.writeString(
+                    Path.of(offset + ".next"), "-" + scenario.step().toSeconds() + "\n");
+            Files.move(next, offset, StandardCopyOption.ATOMIC_MOVE);
+            return child.finish();
+        } finally {
+            Files.delete(offset);
+        }
+    }
+}
