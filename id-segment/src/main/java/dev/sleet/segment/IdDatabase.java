@@ -53,7 +53,7 @@ public sealed interface IdDatabase extends AutoCloseable permits Backend {
      * Opens or creates a SQLite file, which processes on one host can share. It needs {@code org.xerial:sqlite-jdbc}.
      */
     static IdDatabase embedded(Path file) {
-        return connect("jdbc:sqlite:" + file.toAbsolutePath().toUri().toASCIIString(), null, null);
+        return connect("jdbc:sqlite:" + Require.present("file", file).toUri().toASCIIString(), null, null);
     }
 
     /** Returns a database for tests, which needs no migration and forgets everything when it is dropped. */

@@ -37,7 +37,7 @@ public final class SegmentAllocator implements AutoCloseable {
      * Creates a counter, unless the key has one already.
      *
      * @param firstValue its first ID, 1 or more
-     * @return whether this call created it
+     * @return whether this call created it; after a lost reply and a retry, that can be false although it did
      */
     public boolean createKey(String key, long firstValue) {
         return keys.create(key, Require.between("firstValue", firstValue, 1, Long.MAX_VALUE - 1));

@@ -15,7 +15,7 @@ public enum Dialect {
 
     static final int CONNECT_SECONDS = 3;
     static final int SOCKET_SECONDS = 4;
-    private static final int LOCK_SECONDS = 2;
+    static final int LOCK_SECONDS = 2;
 
     /** After this, the server ends a silent session, and so frees the locks of a process that froze mid-transaction. */
     static final int SILENCE_SECONDS = 45;

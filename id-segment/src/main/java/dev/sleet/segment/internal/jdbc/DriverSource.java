@@ -26,7 +26,6 @@ final class DriverSource implements DataSource {
     DriverSource(Dialect dialect, String url, @Nullable String user, @Nullable String password) {
         this.dialect = dialect;
         this.driver = load(dialect);
-        this.url = url;
         this.secrets = new Secrets(url, password);
         dialect.connectionProperties().forEach(properties::setProperty);
         if (user != null) {
@@ -35,6 +34,7 @@ final class DriverSource implements DataSource {
         if (password != null) {
             properties.setProperty("password", password);
         }
+        this.url = dialect == Dialect.POSTGRESQL ? PostgreSqlUrl.withoutPasswords(url, properties) : url;
     }
 
     private static Driver load(Dialect dialect) {

@@ -19,6 +19,7 @@ enum Fault {
     LOGIN("The database refused the login", "Check the user, the password and the database's name."),
     DENIED("The user lacks a privilege", "Grant SELECT, INSERT and UPDATE on the tables; migrating needs CREATE too."),
     SCHEMA("A table or column is missing", "Call db.migrate(), or run the migrations in sql/, on this database."),
+    CHARACTER("A column cannot hold a character", "Check the character sets of the tables."),
     FILE(
             "The SQLite file cannot be opened",
             "Check that its folder exists and is writable, and that it is a database."),
@@ -45,7 +46,7 @@ enum Fault {
     IdException toException(Throwable cause) {
         String message = summary + " (" + detail(cause) + "). " + advice;
         return switch (this) {
-            case LOGIN, DENIED, SCHEMA, FILE -> new SetupException(message, cause);
+            case LOGIN, DENIED, SCHEMA, CHARACTER, FILE -> new SetupException(message, cause);
             default -> new UnavailableException(message, cause);
         };
     }
@@ -80,10 +81,11 @@ enum Fault {
         return switch (code) {
             case 1205 -> LOCKED;
             case 1020, 1213 -> CONFLICT;
-            case 1290, 1792, 1836 -> READ_ONLY;
-            case 1044, 1045, 1046, 1049, 1698 -> LOGIN;
+            case 1290, 1792, 1836, 3989 -> READ_ONLY;
+            case 1044, 1045, 1046, 1049, 1130, 1698, 1820, 1862, 3118 -> LOGIN;
             case 1142, 1143 -> DENIED;
             case 1054, 1146 -> SCHEMA;
+            case 1267, 3988 -> CHARACTER;
             case 1053, 1927, 4031 -> CONNECTION;
             default ->
                 switch (state) {
@@ -91,8 +93,11 @@ enum Fault {
                     case "40001", "40P01" -> CONFLICT;
                     case "25006" -> READ_ONLY;
                     case "28000", "28P01", "3D000" -> LOGIN;
+                    // PostgreSQL's driver gives this when it has no password to send.
+                    case "08004" -> code == 0 ? LOGIN : CONNECTION;
                     case "42501" -> DENIED;
                     case "42703", "42P01" -> SCHEMA;
+                    case "22021", "22P05" -> CHARACTER;
                     default -> state.startsWith("08") || state.startsWith("57P") ? CONNECTION : OTHER;
                 };
         };

@@ -2,6 +2,7 @@ package dev.sleet.segment.internal.jdbc;
 
 import dev.sleet.core.ClosedException;
 import dev.sleet.core.SetupException;
+import dev.sleet.core.internal.Timeline;
 import dev.sleet.core.internal.UserText;
 import dev.sleet.segment.DatabaseStatus;
 import dev.sleet.segment.internal.DaemonThreads;
@@ -29,11 +30,11 @@ public final class JdbcStore implements Store {
 
     private static final Duration CLOSE_PATIENCE = Duration.ofMillis(600);
     private static final Pattern SQLITE_WITHOUT_FILE =
-            Pattern.compile("^jdbc:sqlite:(file:)?(:memory:|\\?|$)|[?&]mode=memory");
+            Pattern.compile("^jdbc:sqlite:(file:)?(:memory:|\\?|$)|\\?(.*&)?mode=memory");
 
     private final Pool pool;
     private final DaemonThreads threads;
-    private final Resilience resilience = new Resilience();
+    private final Resilience resilience = new Resilience(Timeline.system());
     private final Map<Queue, ExecutorService> executors = new EnumMap<>(Queue.class);
     private volatile boolean closed;
 
@@ -62,7 +63,7 @@ public final class JdbcStore implements Store {
         }
         DriverSource source = new DriverSource(dialect, url, user, password);
         // Tried directly, because a pool would hide a wrong password behind its timeout.
-        new Resilience().call(() -> {
+        new Resilience(Timeline.system()).call(() -> {
             try (Connection connection = source.getConnection()) {
                 return connection.isClosed();
             }

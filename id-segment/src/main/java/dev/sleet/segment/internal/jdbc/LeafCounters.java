@@ -46,9 +46,18 @@ final class LeafCounters implements Counters {
     /** The table's collation may ignore case, but two spellings of one tag would make two buffers, and not rise. */
     @Override
     public Optional<CounterRow> lock(String tag) {
-        return session.query(session.dialect().locking(ROWS + " WHERE biz_tag = ?"), LeafCounters::read, tag).stream()
-                .filter(row -> row.name().equals(tag))
-                .findFirst();
+        String sql = session.dialect().locking(ROWS + " WHERE biz_tag = ?");
+        try {
+            return session.query(sql, LeafCounters::read, tag).stream()
+                    .filter(row -> row.name().equals(tag))
+                    .findFirst();
+        } catch (Session.Failed e) {
+            // No row can have a tag that the column's character set lacks.
+            if (Fault.of(e) == Fault.CHARACTER) {
+                return Optional.empty();
+            }
+            throw e;
+        }
     }
 
     @Override

@@ -19,6 +19,8 @@ final class OwnPool implements Pool {
         HikariConfig config = new HikariConfig();
         config.setPoolName("sleet-" + NUMBERS.incrementAndGet());
         config.setDataSource(source);
+        // Never connected to. It tells the pool to set MySQL's timeouts in order, which Connector/J 8 needs.
+        config.setJdbcUrl(dialect.urlPrefix());
         config.setThreadFactory(threads.named("pool"));
         config.setAutoCommit(dialect.locksWholeFile());
         config.setMaximumPoolSize(maxConnections);

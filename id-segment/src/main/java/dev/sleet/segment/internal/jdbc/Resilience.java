@@ -2,6 +2,7 @@ package dev.sleet.segment.internal.jdbc;
 
 import dev.sleet.core.IdException;
 import dev.sleet.core.UnavailableException;
+import dev.sleet.core.internal.Timeline;
 import dev.sleet.segment.DatabaseStatus;
 import io.github.resilience4j.circuitbreaker.CallNotPermittedException;
 import io.github.resilience4j.circuitbreaker.CircuitBreaker;
@@ -20,9 +21,6 @@ import java.util.concurrent.Callable;
 final class Resilience {
     private static final Duration OPEN_FOR = Duration.ofSeconds(1);
 
-    /** On its default clock, a breaker that is open during a rollback of an hour stays open an hour longer. */
-    private static final InstantSource MONOTONIC = () -> Instant.EPOCH.plusNanos(System.nanoTime());
-
     private final Retry retry = Retry.of(
             "sleet",
             RetryConfig.custom()
@@ -32,20 +30,25 @@ final class Resilience {
                             e -> e instanceof SQLException && Fault.of(e).deservesRetry())
                     .build());
 
-    private final CircuitBreaker breaker = CircuitBreaker.of(
-            "sleet",
-            CircuitBreakerConfig.custom()
-                    .clock(MONOTONIC.withZone(ZoneOffset.UTC))
-                    .slidingWindowSize(3)
-                    .minimumNumberOfCalls(3)
-                    .failureRateThreshold(100)
-                    .waitDurationInOpenState(OPEN_FOR)
-                    .permittedNumberOfCallsInHalfOpenState(1)
-                    .recordException(
-                            e -> e instanceof SQLException && Fault.of(e).tripsBreaker())
-                    .build());
-
+    private final CircuitBreaker breaker;
     private volatile String lastOutage = "";
+
+    Resilience(Timeline timeline) {
+        // On its default clock, a breaker that is open during a rollback of an hour stays open an hour longer.
+        InstantSource monotonic = () -> Instant.EPOCH.plusNanos(timeline.nanoTime());
+        this.breaker = CircuitBreaker.of(
+                "sleet",
+                CircuitBreakerConfig.custom()
+                        .clock(monotonic.withZone(ZoneOffset.UTC))
+                        .slidingWindowSize(3)
+                        .minimumNumberOfCalls(3)
+                        .failureRateThreshold(100)
+                        .waitDurationInOpenState(OPEN_FOR)
+                        .permittedNumberOfCallsInHalfOpenState(1)
+                        .recordException(
+                                e -> e instanceof SQLException && Fault.of(e).tripsBreaker())
+                        .build());
+    }
 
     /** Returns the result of the work, or throws an {@link IdException}. */
     <T> T call(Callable<T> work) {
@@ -62,6 +65,10 @@ final class Resilience {
                 lastOutage = String.valueOf(typed.getMessage());
             }
             throw typed;
+        } catch (Error e) {
+            // The breaker records only exceptions, and would wait for the result of this trial for ever.
+            breaker.releasePermission();
+            throw e;
         }
     }
 

@@ -4,6 +4,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -11,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 /** Keeps passwords out of a driver's errors, which may quote the URL or a part of it. */
 final class Secrets {
     private static final List<Pattern> IN_URL = List.of(
-            Pattern.compile("(?i)password\\d?=([^&]+)"),
-            Pattern.compile("(?i)password\\d?=([^&,)]+)"),
+            Pattern.compile("(?i)password\\d?=([^&\\n]+)"),
+            Pattern.compile("(?i)password\\d?=([^&,)\\n]+)"),
             Pattern.compile("//[^:/@]*:(.+)@"));
 
     private final List<String> secrets = new ArrayList<>();
@@ -27,6 +28,15 @@ final class Secrets {
             }
         }
         secrets.sort(Comparator.comparingInt(String::length).reversed());
+    }
+
+    /** Masks the passwords of any URL that the error quotes, for a {@code DataSource} whose own are not known. */
+    static SQLException maskQuotedUrls(Exception thrown) {
+        StringJoiner messages = new StringJoiner("\n");
+        for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
+            messages.add(String.valueOf(cause.getMessage()));
+        }
+        return new Secrets(messages.toString(), null).mask(thrown);
     }
 
     /** Returns the error with every password masked. Causes that hold one are dropped, as they cannot be edited. */

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class SegmentCounters implements Counters {
     private static final String ROWS =
             "SELECT name, next_value, min_step, max_step, prefetch_at, lifetime_ms, max_value FROM id_segment";
+    private static final String NEW_ROW = "id_segment (name, next_value) VALUES (?, ?)";
 
     private final Session session;
 
@@ -58,8 +59,17 @@ final class SegmentCounters implements Counters {
 
     @Override
     public boolean insert(String name, long next) {
-        String sql = session.dialect().insertIfAbsent("id_segment (name, next_value) VALUES (?, ?)");
-        return session.update(sql, name, next) == 1;
+        return session.update(session.dialect().insertIfAbsent(NEW_ROW), name, next) == 1;
+    }
+
+    /** On a row that exists, INSERT IGNORE would take a shared lock, and two holders of one deadlock as they raise it. */
+    @Override
+    public void ensure(String name, long next) {
+        if (session.dialect() == Dialect.MYSQL) {
+            session.update("INSERT INTO " + NEW_ROW + " ON DUPLICATE KEY UPDATE next_value = next_value", name, next);
+        } else {
+            insert(name, next);
+        }
     }
 
     @Override

@@ -10,7 +10,6 @@ import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -23,13 +22,14 @@ final class KeyBuffer {
 
     private final String key;
     private final KeySource source;
-    private final Consumer<KeyBuffer> onUnknown;
+    private final KeyCache cache;
     private final ReentrantLock lock = new ReentrantLock();
     private final Queue<Segment> ahead = new ArrayDeque<>(1);
     private final Queue<Waiter> waiters = new ArrayDeque<>(1);
     private final Demand demand;
     private volatile Segment current = Segment.EMPTY;
     private volatile boolean sealed;
+    private volatile boolean pinned = true;
     private Tuning tuning;
     private boolean loading;
     private long granted;
@@ -41,10 +41,10 @@ final class KeyBuffer {
     /** A call that found nothing. It is served first from the next segment, so faster threads cannot starve it. */
     private record Waiter(int count, CompletableFuture<Run> run) {}
 
-    KeyBuffer(String key, KeySource source, Consumer<KeyBuffer> onUnknown) {
+    KeyBuffer(String key, KeySource source, KeyCache cache) {
         this.key = key;
         this.source = source;
-        this.onUnknown = onUnknown;
+        this.cache = cache;
         this.tuning = source.tuning(Overrides.NONE);
         this.demand = new Demand(now());
     }
@@ -59,6 +59,15 @@ final class KeyBuffer {
 
     boolean isSealed() {
         return sealed;
+    }
+
+    /** Returns whether the first load is still under way. An eviction then would waste it, and could do so for ever. */
+    boolean isPinned() {
+        return pinned;
+    }
+
+    boolean hasHadSegment() {
+        return locked(() -> granted > 0);
     }
 
     /** Returns up to {@code count} IDs, or none if this buffer is sealed. A count of 0 only waits for a segment. */
@@ -153,12 +162,13 @@ final class KeyBuffer {
                 serveWaiters();
             }
         });
+        unpin();
     }
 
     private void fail(Throwable thrown) {
         IdException cause = Backend.failureOf(thrown);
-        if (KeySource.isUnknownKey(cause) && locked(() -> granted == 0)) {
-            onUnknown.accept(this);
+        if (KeySource.isUnknownKey(cause) && !hasHadSegment()) {
+            cache.forget(this);
         }
         update(() -> {
             loading = false;
@@ -168,6 +178,14 @@ final class KeyBuffer {
                 waiters.remove().run().completeExceptionally(cause);
             }
         });
+        unpin();
+    }
+
+    private void unpin() {
+        if (pinned) {
+            pinned = false;
+            cache.reweigh(this);
+        }
     }
 
     /** Serves waiters in their order. The hot path sees a new segment only after they have had their share. */

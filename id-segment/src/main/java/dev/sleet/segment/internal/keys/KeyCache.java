@@ -37,8 +37,9 @@ public final class KeyCache implements Backend.Tenant {
         // An eviction listener, unlike a removal listener, runs before the key can be mapped again.
         this.buffers = Caffeine.newBuilder()
                 .executor(Runnable::run)
-                .maximumSize(maxKeys)
-                .<String, KeyBuffer>evictionListener(KeyCache::sealEvicted)
+                .maximumWeight(maxKeys)
+                .<String, KeyBuffer>weigher((key, buffer) -> buffer.isPinned() ? 0 : 1)
+                .evictionListener(KeyCache::sealEvicted)
                 .build();
         this.unknown = Caffeine.newBuilder()
                 .executor(Runnable::run)
@@ -58,6 +59,11 @@ public final class KeyCache implements Backend.Tenant {
     public boolean create(String text, long firstValue) {
         String key = normalize(text);
         boolean created = source.create(key, firstValue);
+        KeyBuffer early = buffers.getIfPresent(key);
+        if (created && early != null && !early.hasHadSegment()) {
+            // Its load may have missed the new row, and would then have the key remembered as unknown.
+            drop(early);
+        }
         unknown.invalidate(key);
         return created;
     }
@@ -103,7 +109,7 @@ public final class KeyCache implements Backend.Tenant {
             if (unknown.getIfPresent(key) != null) {
                 throw source.unknown(key);
             }
-            buffer = buffers.get(key, absent -> new KeyBuffer(absent, source, this::forget));
+            buffer = buffers.get(key, absent -> new KeyBuffer(absent, source, this));
         }
         // Checked after the mapping, so that either this or stop() sees the other.
         if (closed || buffer.isSealed()) {
@@ -149,9 +155,19 @@ public final class KeyCache implements Backend.Tenant {
     }
 
     /** Keeps typos from crowding out real keys, or each costing a query. */
-    private void forget(KeyBuffer buffer) {
-        unknown.put(buffer.key(), true);
-        drop(buffer);
+    void forget(KeyBuffer buffer) {
+        buffers.asMap().computeIfPresent(buffer.key(), (key, mapped) -> {
+            if (!mapped.equals(buffer)) {
+                return mapped;
+            }
+            unknown.put(key, true);
+            buffer.seal();
+            return null;
+        });
+    }
+
+    void reweigh(KeyBuffer buffer) {
+        buffers.asMap().replace(buffer.key(), buffer, buffer);
     }
 
     private void drop(KeyBuffer buffer) {

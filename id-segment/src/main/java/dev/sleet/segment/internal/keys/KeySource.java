@@ -1,5 +1,6 @@
 package dev.sleet.segment.internal.keys;
 
+import dev.sleet.core.ExhaustedException;
 import dev.sleet.core.IdException;
 import dev.sleet.core.UnavailableException;
 import dev.sleet.core.UnknownKeyException;
@@ -88,8 +89,10 @@ public final class KeySource {
                         outage.succeeded();
                         onGrant.accept(grant);
                     } else {
-                        if (Backend.failureOf(thrown).isRetryable()) {
-                            outage.failed(Backend.failureOf(thrown));
+                        IdException cause = Backend.failureOf(thrown);
+                        // These two are answers about one key, from a database that works.
+                        if (!isUnknownKey(cause) && !(cause instanceof ExhaustedException)) {
+                            outage.failed(cause);
                         }
                         onFailure.accept(thrown);
                     }
@@ -97,9 +100,10 @@ public final class KeySource {
     }
 
     private Grant take(Counters counters, String key, Function<Overrides, Request> sizer) {
-        CounterRow row = settings.autoCreateKeys()
-                ? counters.lockOrCreate(key, 1)
-                : counters.lock(key).orElseThrow(() -> unknown(key));
+        if (settings.autoCreateKeys()) {
+            counters.ensure(key, 1);
+        }
+        CounterRow row = counters.lock(key).orElseThrow(() -> unknown(key));
         Request request = sizer.apply(row.overrides());
         return Grant.take(counters, row, 1, request.knownEnd(), request.size());
     }

@@ -20,6 +20,14 @@ public interface Counters {
     /** Inserts a counter unless one has the name, and returns whether it did. */
     boolean insert(String name, long next);
 
+    /**
+     * Inserts a counter unless one has the name, before a {@link #lock}. Where many counters are created, this order is
+     * needed: MySQL answers a lock on a missing row by locking the gap, in which two creators then deadlock.
+     */
+    default void ensure(String name, long next) {
+        insert(name, next);
+    }
+
     /** Moves a locked counter up to {@code next}. */
     void advance(CounterRow locked, long next);
 
