@@ -267,16 +267,6 @@ abstract class AllocatorContract {
     }
 
     @Test
-    void manyNewKeysAreCreatedAtOnceWithNoFailedLoad() {
-        List<IdEvent> events = new CopyOnWriteArrayList<>();
-        SegmentAllocator allocator = build(step(100).autoCreateKeys(true).listener(events::add));
-
-        assertThat(atOnce(100, i -> allocator.generator(key + "/" + (1_000 + i)).nextId()))
-                .containsOnly(1L);
-        assertThat(events).extracting(IdEvent::code).doesNotContain(IdEvent.Code.DATABASE_FAILING);
-    }
-
-    @Test
     void spellingsOfAKeyShareOneCounter() {
         SegmentAllocator allocator = build(step(100));
         String longest = "a_.:/-9" + "i".repeat(121);

@@ -1,19 +1,24 @@
 package dev.sleet.segment;
 
+import com.zaxxer.hikari.HikariDataSource;
 import dev.sleet.core.IdEvent;
 import dev.sleet.testkit.Engine;
 import dev.sleet.testkit.Relay;
 import dev.sleet.testkit.TestDatabase;
+import java.net.URI;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** One test's database and all that the test opens on it, closed in reverse order. */
 final class Site implements AutoCloseable {
+    static final String ACCOUNT_PASSWORD = "Test-account-7";
+
     final TestDatabase sql;
     final List<IdEvent> events = new CopyOnWriteArrayList<>();
     private final Deque<AutoCloseable> opened = new ArrayDeque<>();
@@ -53,6 +58,38 @@ final class Site implements AutoCloseable {
 
     IdDatabase connect(Relay relay) {
         return connect(sql.urlThrough(relay));
+    }
+
+    /** Returns a pool as an application would have it. */
+    HikariDataSource applicationPool(int size) {
+        HikariDataSource pool = keep(new HikariDataSource());
+        pool.setJdbcUrl(sql.url());
+        pool.setUsername(sql.user());
+        pool.setPassword(sql.password());
+        pool.setMaximumPoolSize(size);
+        return pool;
+    }
+
+    IdDatabase borrow(Callable<Connection> connections) {
+        return keep(IdDatabase.of(DataSources.of(connections)));
+    }
+
+    /** Creates an account with {@link #ACCOUNT_PASSWORD} and these privileges on the tables that exist. */
+    void createAccount(String name, String privileges) {
+        if (sql.engine() == Engine.MYSQL) {
+            sql.execute("CREATE USER " + name + " IDENTIFIED BY '" + ACCOUNT_PASSWORD + "'");
+            keep(() -> sql.execute("DROP USER " + name));
+            sql.execute("GRANT " + privileges + " ON " + sql.name() + ".* TO " + name);
+        } else {
+            sql.execute("CREATE USER " + name + " PASSWORD '" + ACCOUNT_PASSWORD + "'");
+            keep(() -> sql.execute("DROP USER " + name));
+            keep(() -> sql.execute("DROP OWNED BY " + name));
+            sql.execute("GRANT " + privileges + " ON ALL TABLES IN SCHEMA public TO " + name);
+        }
+    }
+
+    URI address() {
+        return URI.create(sql.url().substring("jdbc:".length()));
     }
 
     Relay relay() {

@@ -46,10 +46,14 @@ final class EmbeddedMariaDb {
         return Server.onLoopback(Engine.MYSQL, database.getConfiguration().getPort(), "admin", password);
     }
 
+    static Path home() {
+        String cache = System.getenv().getOrDefault("XDG_CACHE_HOME", System.getProperty("user.home") + "/.cache");
+        return Path.of(cache, "sleet", "mariadb");
+    }
+
     /** Unpacking takes longer than starting, so the binaries are kept, and locked against concurrent builds. */
     private static DB install(DBConfigurationBuilder configuration) throws IOException {
-        String cache = System.getenv().getOrDefault("XDG_CACHE_HOME", System.getProperty("user.home") + "/.cache");
-        Path binaries = Files.createDirectories(Path.of(cache, "sleet", "mariadb"));
+        Path binaries = Files.createDirectories(home());
         configuration.setBaseDir(binaries.toFile());
         configuration.setLibDir(binaries.resolve("libs").toFile());
         try (FileChannel lockFile = FileChannel.open(binaries.resolve("lock"), CREATE, WRITE);

@@ -1,0 +1,79 @@
+package dev.sleet.segment;
+
+import dev.sleet.core.IdException;
+import dev.sleet.segment.internal.store.MemoryStore;
+import dev.sleet.segment.internal.store.Store;
+import dev.sleet.segment.internal.store.Tables;
+import java.time.InstantSource;
+import java.util.Deque;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.function.Function;
+
+/** A store in memory on which a test decides when each transaction runs, and when its reply arrives. */
+final class HeldStore implements Store {
+    private final MemoryStore memory = new MemoryStore(InstantSource.system());
+    private final Deque<Held<?>> held = new ConcurrentLinkedDeque<>();
+    private volatile boolean holding;
+
+    final class Held<T> {
+        private final Function<Tables, T> work;
+        private final CompletableFuture<T> reply = new CompletableFuture<>();
+
+        private Held(Function<Tables, T> work) {
+            this.work = work;
+        }
+
+        /** Runs the transaction, and returns the action that delivers its reply. */
+        Runnable commit() {
+            return memory.transact(Queue.KEYS, work)
+                    .<Runnable>handle((result, thrown) ->
+                            thrown == null ? () -> reply.complete(result) : () -> reply.completeExceptionally(thrown))
+                    .join();
+        }
+
+        void finish() {
+            commit().run();
+        }
+
+        void fail(IdException cause) {
+            reply.completeExceptionally(cause);
+        }
+    }
+
+    void hold(boolean holding) {
+        this.holding = holding;
+    }
+
+    int waiting() {
+        return held.size();
+    }
+
+    Held<?> next() {
+        return Draws.eventually().until(held::poll, Objects::nonNull);
+    }
+
+    @Override
+    public <T> CompletableFuture<T> transact(Queue queue, Function<Tables, T> work) {
+        if (!holding) {
+            return memory.transact(queue, work);
+        }
+        Held<T> transaction = new Held<>(work);
+        held.add(transaction);
+        return transaction.reply;
+    }
+
+    @Override
+    public CompletableFuture<?> migrate() {
+        return memory.migrate();
+    }
+
+    @Override
+    public DatabaseStatus.Breaker breaker() {
+        return memory.breaker();
+    }
+
+    @Override
+    public void close() {}
+}

@@ -1,0 +1,182 @@
+package dev.sleet.segment;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.zaxxer.hikari.HikariDataSource;
+import dev.sleet.segment.internal.Backend;
+import dev.sleet.segment.internal.jdbc.Dialect;
+import dev.sleet.segment.internal.jdbc.Migrations;
+import dev.sleet.segment.internal.store.Store;
+import dev.sleet.testkit.Engine;
+import dev.sleet.testkit.MySqlClient;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import liquibase.Liquibase;
+import liquibase.Scope;
+import liquibase.UpdateSummaryEnum;
+import liquibase.database.jvm.JdbcConnection;
+import liquibase.logging.core.NoOpLogService;
+import liquibase.resource.ClassLoaderResourceAccessor;
+import liquibase.resource.CompositeResourceAccessor;
+import liquibase.resource.DirectoryResourceAccessor;
+import liquibase.resource.ResourceAccessor;
+import liquibase.ui.LoggerUIService;
+import org.flywaydb.core.Flyway;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.api.parallel.ResourceLock;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** The files of the sql folder, run unchanged by the tools that teams already have. */
+@Execution(ExecutionMode.CONCURRENT)
+class MigrationFilesTest {
+    private static final Path SQL = Path.of("..", "sql");
+    private static final String V1 = "V1__create_sleet_tables.sql";
+
+    static {
+        // Liquibase would otherwise report its use to its vendor.
+        System.setProperty("liquibase.analytics.enabled", "false");
+    }
+
+    /** Flyway refuses to start an application once a file that it has run has changed, even in a comment. */
+    @Test
+    void aReleasedMigrationNeverChanges() throws Exception {
+        Map<String, String> checksums = new TreeMap<>();
+        for (Dialect dialect : Dialect.values()) {
+            List<String> texts = new ArrayList<>();
+            try (Stream<Path> files = Files.list(SQL.resolve(dialect.id()))) {
+                for (Path file : files.sorted().toList()) {
+                    texts.add(Files.readString(file));
+                    byte[] bytes = Files.readString(file).replace("\r\n", "\n").getBytes(StandardCharsets.UTF_8);
+                    checksums.put(
+                            dialect.id() + "/" + file.getFileName(),
+                            HexFormat.of()
+                                    .formatHex(
+                                            MessageDigest.getInstance("SHA-256").digest(bytes)));
+                }
+            }
+            assertThat(Migrations.scripts(dialect)).as("what migrate() runs").isEqualTo(texts);
+        }
+
+        assertThat(checksums)
+                .as("Add a new migration, and its checksum here. Never edit a released one.")
+                .isEqualTo(Map.of(
+                        "mysql/" + V1, "dea0b052eb6a859f22b59427dfcb8ca3ba8b7e402149dba54c2b8e2dfa0203c5",
+                        "postgresql/" + V1, "edb2d21678af01ff87320ae30cfb114f58f976318b94af61eb575b058cfe5242",
+                        "sqlite/" + V1, "f4657491ba82889da3ed32c2d86de319d2cbe2fff58aac61ca5f3e587c171ef1"));
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void flywayRunsThemBesideAnApplicationsOwnFirstMigration(Engine engine, @TempDir Path own) throws IOException {
+        try (Site site = Site.empty(engine)) {
+            Files.writeString(own.resolve("V1__orders.sql"), "CREATE TABLE orders (id BIGINT PRIMARY KEY);");
+            HikariDataSource dataSource = site.applicationPool(3);
+            Flyway application = Flyway.configure()
+                    .dataSource(dataSource)
+                    .locations("filesystem:" + own)
+                    .load();
+            Flyway sleet = Flyway.configure()
+                    .dataSource(dataSource)
+                    .locations("classpath:dev/sleet/segment/sql/" + folder(engine))
+                    .table("sleet_schema_history")
+                    .baselineOnMigrate(true)
+                    .baselineVersion("0")
+                    .load();
+
+            assertThat(application.migrate().migrationsExecuted).isEqualTo(1);
+            assertThat(sleet.migrate().migrationsExecuted).isEqualTo(1);
+            assertThat(sleet.migrate().migrationsExecuted).isZero();
+            assertThat(application.migrate().migrationsExecuted).isZero();
+            assertSleetRuns(site);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    @ResourceLock("liquibase")
+    void liquibaseRunsThemFromTheJar(Engine engine, @TempDir Path own) throws Exception {
+        try (Site site = Site.empty(engine)) {
+            Files.writeString(own.resolve("changelog.yaml"), """
+                    databaseChangeLog:
+                      - changeSet:
+                          id: sleet-1
+                          author: sleet
+                          changes:
+                            - sqlFile:
+                                path: dev/sleet/segment/sql/%s/%s
+                                stripComments: true
+                    """.formatted(folder(engine), V1));
+            Map<String, Object> quiet = Map.of(
+                    Scope.Attr.ui.name(), new LoggerUIService(),
+                    Scope.Attr.logService.name(), new NoOpLogService());
+            try (ResourceAccessor files = new CompositeResourceAccessor(
+                    new DirectoryResourceAccessor(own), new ClassLoaderResourceAccessor())) {
+                Scope.child(quiet, () -> {
+                    try (Liquibase liquibase =
+                            new Liquibase("changelog.yaml", files, new JdbcConnection(site.sql.connect()))) {
+                        liquibase.setShowSummary(UpdateSummaryEnum.OFF);
+                        liquibase.update("");
+                    }
+                });
+            }
+
+            assertSleetRuns(site);
+        }
+    }
+
+    @Test
+    void theMysqlClientRunsThemTwice() {
+        try (Site site = Site.empty(Engine.MYSQL)) {
+            Optional<Path> installed = MySqlClient.find();
+            assumeTrue(installed.isPresent(), "The server is remote or in Docker, and no client is installed");
+            ProcessBuilder client = new ProcessBuilder(
+                            installed.orElseThrow().toString(),
+                            "--no-defaults",
+                            "--protocol=TCP",
+                            "--host=" + site.address().getHost(),
+                            "--port=" + site.address().getPort(),
+                            "--user=" + site.sql.user(),
+                            site.sql.name())
+                    .redirectInput(SQL.resolve("mysql").resolve(V1).toFile());
+            client.environment().put("MYSQL_PWD", site.sql.password());
+
+            Program.run(client);
+            Program.run(client);
+
+            assertSleetRuns(site);
+        }
+    }
+
+    private static String folder(Engine engine) {
+        return engine.name().toLowerCase(Locale.ROOT);
+    }
+
+    private static void assertSleetRuns(Site site) {
+        IdDatabase db = site.connect();
+        Backend.of(db).call(Store.Queue.LEASE, tables -> {
+            tables.checkSchema();
+            return true;
+        });
+        SegmentAllocator allocator = site.builder(db, 10).build();
+        allocator.createKey("order", 3);
+        db.migrate();
+
+        assertThat(allocator.generator("order").nextId()).isEqualTo(3);
+    }
+}
