@@ -287,8 +287,9 @@
             <useModulePath>false</useModulePath>
             <!-- Lets -Dtest=... pass through the modules that -am builds first. -->
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
-            <!-- SQLite's driver loads native code and Lincheck attaches an agent; newer JDKs warn of both. -->
-            <argLine>${test.jvm.options} --enable-native-access=ALL-UNNAMED -XX:+EnableDynamicAgentLoading</argLine>
+            <!-- SQLite's driver loads native code and Lincheck attaches an agent; newer JDKs warn of both.
+                 Lincheck also walks into the JDK's comparators. -->
+            <argLine>${test.jvm.options} --enable-native-access=ALL-UNNAMED -XX:+EnableDynamicAgentLoading --add-opens=java.base/java.util=ALL-UNNAMED</argLine>
             <systemPropertyVariables>
               <org.slf4j.simpleLogger.defaultLogLevel>${test.log}</org.slf4j.simpleLogger.defaultLogLevel>
             </systemPropertyVariables>

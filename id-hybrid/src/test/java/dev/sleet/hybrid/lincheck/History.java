@@ -1,0 +1,87 @@
+package dev.sleet.hybrid.lincheck;
+
+import dev.sleet.core.ClosedException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jetbrains.lincheck.datastructures.ManagedStrategyGuaranteeKt;
+import org.jetbrains.lincheck.datastructures.ModelCheckingOptions;
+import org.jetbrains.lincheck.datastructures.verifier.EpsilonVerifier;
+
+/**
+ * The calls of one execution. IDs have gaps and batches interleave, so no sequential model predicts them; the promises
+ * are checked directly instead. The model checker runs one thread at a time, and each method here as one step.
+ */
+final class History {
+    private final Book book = new Book();
+
+    private static final class Book {
+        final List<Long> ids = new ArrayList<>();
+        final List<String> broken = new ArrayList<>();
+        long highest;
+        boolean closed;
+
+        /** Returns what every ID of a call that begins now has to exceed. */
+        long floor() {
+            return closed ? Long.MAX_VALUE : highest;
+        }
+
+        void add(long floor, long[] batch) {
+            long before = floor;
+            for (long id : batch) {
+                if (id <= before || ids.contains(id)) {
+                    broken.add(id + " is a repeat, came after close(), or does not exceed " + before);
+                }
+                ids.add(id);
+                highest = Math.max(highest, id);
+                before = id;
+            }
+        }
+
+        void failed(RuntimeException failure, boolean expected) {
+            if (!expected) {
+                broken.add(failure.toString());
+            }
+        }
+    }
+
+    private volatile boolean closing;
+
+    /** {@code -Dsleet.interleavings=N} explores more of each scenario. */
+    static ModelCheckingOptions options() {
+        return new ModelCheckingOptions()
+                .iterations(0)
+                .invocationsPerIteration(Integer.getInteger("sleet.interleavings", 10))
+                .verifier(EpsilonVerifier.class)
+                .minimizeFailedScenario(false)
+                .addGuarantee(ManagedStrategyGuaranteeKt.forClasses(Book.class.getName())
+                        .allMethods()
+                        .treatAsAtomic());
+    }
+
+    void call(Supplier<long[]> call) {
+        long floor = book.floor();
+        try {
+            book.add(floor, call.get());
+        } catch (RuntimeException e) {
+            book.failed(e, closing && e instanceof ClosedException);
+        }
+    }
+
+    void close(Runnable close) {
+        closing = true;
+        close.run();
+        book.closed = true;
+    }
+
+    List<Long> ids() {
+        return book.ids;
+    }
+
+    /** Throws by hand, because Lincheck cannot run AssertJ. */
+    void check() {
+        if (!book.broken.isEmpty()) {
+            throw new IllegalStateException(book.broken.toString());
+        }
+    }
+}

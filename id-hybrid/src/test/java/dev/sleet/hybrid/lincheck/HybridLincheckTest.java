@@ -1,0 +1,96 @@
+package dev.sleet.hybrid.lincheck;
+
+import dev.sleet.core.DecodedId;
+import dev.sleet.core.IdLayout;
+import dev.sleet.hybrid.HybridIdGenerator;
+import dev.sleet.segment.IdDatabase;
+import dev.sleet.segment.ManualTime;
+import dev.sleet.segment.internal.Backend;
+import dev.sleet.segment.internal.store.Store;
+import dev.sleet.segment.internal.store.WorkerRow;
+import java.time.Duration;
+import java.time.Instant;
+import org.jetbrains.lincheck.datastructures.Operation;
+import org.jetbrains.lincheck.datastructures.Validate;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
+
+@Isolated("Lincheck instruments classes throughout the JVM")
+class HybridLincheckTest {
+
+    @Test
+    void callsAndBatchesRaceAcrossAFullMillisecond() {
+        Races.check(Generator.class, "nextId", "nextId nextId", "nextIds", "nextId");
+    }
+
+    @Test
+    void callsRaceTheSwitchToSegments() {
+        Races.check(Generator.class, "nextId", "nextId nextIds", "rollBack nextId");
+    }
+
+    @Test
+    void callsRaceTheSwitchBack() {
+        Races.check(Generator.class, "nextId rollBack nextId", "nextId nextIds", "putClockRight nextId");
+    }
+
+    @Test
+    void callsRaceASwapOfTheLanesBuffers() {
+        Races.check(Generator.class, "nextId rollBack nextId", "nextIds nextId", "nextIds");
+    }
+
+    @Test
+    void theReleaseCoversEveryCallThatRacesClose() {
+        Races.check(Generator.class, "nextId", "nextIds nextId", "close");
+    }
+
+    /** Four IDs a millisecond, so that a few calls reach every edge. */
+    public static final class Generator {
+        private static final IdLayout TINY = new IdLayout(IdLayout.DEFAULT.epoch(), 41, 1, 2, 1);
+
+        private final History history = new History();
+        private final ManualTime time = ManualTime.startingAt(Instant.parse("2026-01-01T00:00:00Z"));
+        private final IdDatabase database = IdDatabase.inMemory(time);
+        private final HybridIdGenerator ids =
+                HybridIdGenerator.builder(database).layout(TINY).build();
+
+        @Operation
+        public void nextId() {
+            history.call(() -> new long[] {ids.nextId()});
+        }
+
+        @Operation
+        public void nextIds() {
+            history.call(() -> ids.nextIds(4));
+        }
+
+        @Operation
+        public void rollBack() {
+            time.stepWallClock(Duration.ofSeconds(-5));
+        }
+
+        @Operation
+        public void putClockRight() {
+            time.stepWallClock(Duration.ofSeconds(6));
+        }
+
+        @Operation
+        public void close() {
+            history.close(ids::close);
+        }
+
+        @Validate
+        public void validate() {
+            history.check();
+            WorkerRow row = Backend.of(database)
+                    .call(Store.Queue.LEASE, tables -> tables.workers("default"))
+                    .get(0);
+            for (long id : history.ids()) {
+                DecodedId parts = TINY.decode(id);
+                long millis = parts.time().toEpochMilli();
+                if (!parts.fromSegment() && (millis <= row.from() || millis > row.until())) {
+                    throw new IllegalStateException(parts + " lies outside " + row);
+                }
+            }
+        }
+    }
+}
