@@ -1,21 +1,27 @@
 package dev.sleet.cli;
 
 import dev.sleet.core.IdException;
+import dev.sleet.core.IdLayout;
+import dev.sleet.segment.internal.jdbc.Dialect;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.logging.LogManager;
 import java.util.regex.Pattern;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.TypeConversionException;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The entry point: it lists the commands, and turns each failure into one line and an exit code. */
@@ -74,7 +80,7 @@ public final class Sleet {
 
     int run(String... args) {
         // Checked before parsing, whose errors quote the arguments.
-        if (Arrays.stream(args).anyMatch(arg -> PASSWORD.matcher(arg).find() && !arg.matches("-pr[ioe].*"))) {
+        if (Arrays.stream(args).anyMatch(arg -> PASSWORD.matcher(arg).find())) {
             terminal.note("A password is never an argument, as other users can read those. Set SLEET_PASSWORD.");
             return Exit.BAD_INPUT;
         }
@@ -88,7 +94,23 @@ public final class Sleet {
     }
 
     CommandLine commandLine() {
-        CommandLine root = new CommandLine(this).addSubcommand(new DemoCommand(terminal, database));
+        CommandLine root = new CommandLine(this)
+                .addSubcommand(new DemoCommand(terminal, database))
+                .addSubcommand(new MigrateCommand(terminal, database))
+                .addSubcommand(new KeyCommand(terminal, database))
+                .addSubcommand(new NextCommand(terminal, database))
+                .addSubcommand(new DecodeCommand(terminal, database))
+                .addSubcommand(new StatusCommand(terminal, database))
+                .addSubcommand(new TuneCommand(terminal, database))
+                .addSubcommand(new AdvanceCommand(terminal, database))
+                .registerConverter(long.class, reading(Typed::count))
+                .registerConverter(Long.class, reading(Typed::count))
+                .registerConverter(Duration.class, reading(Typed::duration))
+                .registerConverter(Typed.Rate.class, reading(Typed::rate))
+                .registerConverter(Typed.Share.class, reading(Typed::share))
+                .registerConverter(IdLayout.class, reading(Layouts::parse))
+                .registerConverter(Dialect.class, reading(MigrateCommand::dialectNamed))
+                .setCaseInsensitiveEnumValuesAllowed(true);
         root.getCommandSpec()
                 .version("sleet "
                         + Objects.requireNonNullElse(
@@ -100,6 +122,17 @@ public final class Sleet {
                 .setUsageHelpLongOptionsMaxWidth(30)
                 .setParameterExceptionHandler((e, args) -> reportUsage(e))
                 .setExecutionExceptionHandler((e, command, parsed) -> report(e));
+    }
+
+    /** picocli shows the message of its own exception as it is, and buries that of any other. */
+    private static <T> ITypeConverter<T> reading(Function<String, T> reader) {
+        return text -> {
+            try {
+                return reader.apply(text);
+            } catch (IllegalArgumentException e) {
+                throw new TypeConversionException(e.getMessage());
+            }
+        };
     }
 
     private int reportUsage(ParameterException e) {

@@ -5,12 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonParser;
+import dev.sleet.testkit.Engine;
 import dev.sleet.testkit.TestDatabase;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
 
 /** One run of the command in this JVM. It sees only the environment that the test gives it. */
 record Run(int code, String out, String err) {
@@ -38,6 +40,16 @@ record Run(int code, String out, String err) {
     static Map<String, String> environmentOf(TestDatabase database) {
         return Map.of(
                 "SLEET_URL", database.url(), "SLEET_USER", database.user(), "SLEET_PASSWORD", database.password());
+    }
+
+    static TestDatabase migrated(Engine engine) {
+        TestDatabase database = engine.create();
+        on(database, "migrate").succeeded();
+        return database;
+    }
+
+    static String[] words(String line, String... more) {
+        return Stream.concat(Stream.of(line.split(" ", -1)), Stream.of(more)).toArray(String[]::new);
     }
 
     Run succeeded() {
