@@ -35,7 +35,7 @@ public final class Fleet implements Callable<Integer> {
             names = {"-h", "--help"},
             usageHelp = true,
             description = "Show this help.")
-    private boolean help;
+    boolean help;
 
     private final SteppedClock clock = new SteppedClock();
     private final List<Squad> squads = new ArrayList<>();

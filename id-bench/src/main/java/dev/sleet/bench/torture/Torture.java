@@ -76,7 +76,7 @@ public final class Torture implements Callable<Integer> {
             names = {"-h", "--help"},
             usageHelp = true,
             description = "Show this help.")
-    private boolean help;
+    boolean help;
 
     @Spec
     private @Nullable CommandSpec spec;
