@@ -269,6 +269,8 @@
               <!-- "exports" would have every modular user of Sleet compile against JSpecify. -->
               <arg>-Xlint:all,-exports,-module,-requires-automatic,-try,-serial,-processing</arg>
               <arg>-Werror</arg>
+              <!-- Or the first message of each kind would cost a caller milliseconds of linking, during a fault. -->
+              <arg>-XDstringConcat=inline</arg>
             </compilerArgs>
           </configuration>
           <executions>

@@ -1,13 +1,13 @@
 package dev.sleet.hybrid;
 
+import static dev.sleet.core.internal.Cursor.NEVER;
+
 import dev.sleet.core.internal.IdRange;
 import dev.sleet.core.internal.IdSpace;
 import org.jspecify.annotations.Nullable;
 
 /** The table of modes, as pure functions. Whatever they choose, the range is one that the database granted. */
 final class RouteRules {
-    private static final long NOT_AT_ALL = Long.MIN_VALUE;
-
     private final Settings settings;
     private final IdSpace space;
     private final long skew;
@@ -57,7 +57,7 @@ final class RouteRules {
         Cause cause = causeOf(fault, lease);
         long lastTime = space.timeOf(last);
         long staleBefore = Math.max(reference, carried) - skew;
-        long segmentTime = segment == null ? NOT_AT_ALL : Math.max(lastTime, segment.time());
+        long segmentTime = segment == null ? NEVER : Math.max(lastTime, segment.time());
         if (lease != null && space.hasRoom(lease.range(), last)) {
             long coastTime = Math.max(lastTime, Math.min(reference, lease.reserveFrom()));
             boolean tooOld = segmentTime < staleBefore && coastTime > segmentTime;
@@ -69,10 +69,9 @@ final class RouteRules {
             }
         }
         if (segment == null) {
-            return from.with(
-                    lease == null ? Mode.SEGMENT : Mode.COASTING, cause, IdRange.NONE, NOT_AT_ALL, false, nanos);
+            return from.with(lease == null ? Mode.SEGMENT : Mode.COASTING, cause, IdRange.NONE, NEVER, false, nanos);
         }
-        return from.with(Mode.SEGMENT, cause, segment.range(), NOT_AT_ALL, segmentTime < staleBefore, nanos);
+        return from.with(Mode.SEGMENT, cause, segment.range(), NEVER, segmentTime < staleBefore, nanos);
     }
 
     /**

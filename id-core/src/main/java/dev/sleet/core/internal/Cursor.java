@@ -153,7 +153,7 @@ public final class Cursor {
     /**
      * Publishes the ID of {@code from} that follows {@code last}.
      *
-     * @param clockTime the time that ID time follows: the new ID's is no earlier
+     * @param clockTime the time that ID time follows: the new ID's is no earlier. {@link #NEVER} for the lane
      * @param ceiling the latest millisecond that may begin now
      * @param wall the wall clock reading for which the guide's choice holds, so that other calls can skip it
      * @return the ID, {@link #RETRY} or {@link #TOO_FAST}
@@ -161,7 +161,9 @@ public final class Cursor {
     public long advance(long last, IdRange from, long clockTime, long ceiling, long wall, long nanos) {
         long id;
         if (space.timeOf(last) >= clockTime && from.contains(last + 1)) {
-            id = word.compareAndSet(last, last + 1) ? last + 1 : RETRY;
+            boolean idledInLane = clockTime == NEVER && checkedAt != NEVER && wall != checkedAt;
+            long next = last + 1 + (idledInLane ? Math.min(randomSkip(), from.leftInMillisecond(last + 1)) : 0);
+            id = word.compareAndSet(last, next) ? next : RETRY;
         } else {
             id = beginMillisecond(last, from, clockTime, ceiling, nanos);
         }
@@ -198,6 +200,11 @@ public final class Cursor {
     private int randomSequence() {
         int quarter = space.sequenceSize() / 4;
         return quarter + timeline.random().nextInt(quarter);
+    }
+
+    /** A segment lasts for seconds, and without gaps, IDs that are drawn in pairs would keep to half of the shards. */
+    private int randomSkip() {
+        return timeline.random().nextInt(Math.max(1, Math.min(16, space.sequenceSize() / 16)));
     }
 
     /** Returns the last ID. Once the cursor is closed, that is final. */
