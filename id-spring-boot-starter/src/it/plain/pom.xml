@@ -1,0 +1,28 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0"
+         xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <!-- Only resolves the jars that a user without Spring gets. .ci/embedding compiles and runs the program. -->
+  <groupId>com.example</groupId>
+  <artifactId>plain</artifactId>
+  <version>0</version>
+
+  <properties>
+    <sleet.version>0.1.0</sleet.version>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.sleet</groupId>
+      <artifactId>id-hybrid</artifactId>
+      <version>${sleet.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.mysql</groupId>
+      <artifactId>mysql-connector-j</artifactId>
+      <version>9.7.0</version>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,150 @@
+package dev.sleet.spring;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.assertj.core.api.InstanceOfAssertFactories.MAP;
+import static org.awaitility.Awaitility.await;
+
+import dev.sleet.core.IdGenerator;
+import dev.sleet.hybrid.Cause;
+import dev.sleet.hybrid.Mode;
+import dev.sleet.segment.DatabaseStatus.Breaker;
+import dev.sleet.segment.IdDatabase;
+import dev.sleet.segment.ManualTime;
+import dev.sleet.segment.SegmentAllocator;
+import dev.sleet.testkit.Relay;
+import dev.sleet.testkit.SteppedClock;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.concurrent.atomic.AtomicInteger;
+import javax.sql.DataSource;
+import org.assertj.core.api.MapAssert;
+import org.junit.jupiter.api.Test;
+import org.springframework.context.ApplicationContext;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import org.springframework.test.util.ReflectionTestUtils;
+
+class HealthTest extends OnMySql {
+    private final ManualTime time = ManualTime.startingAt(Instant.parse("2030-01-01T00:00:00Z"));
+
+    @Test
+    void itIsUpWithDetailsOnSegments() {
+        Apps.inMemory().withBean(ManualTime.class, () -> time).run(app -> {
+            assertHealth(app, "UP").containsEntry("mode", Mode.SNOWFLAKE).containsKey("worker");
+            time.stepWallClock(Duration.ofSeconds(-5));
+            time.advance(Duration.ofSeconds(1));
+            assertHealth(app, "UP").containsEntry("mode", Mode.SEGMENT).containsEntry("cause", Cause.CLOCK_ROLLBACK);
+        });
+    }
+
+    @Test
+    void itIsUpWhileCoastingWithTheDatabaseDown() {
+        SteppedClock clock = new SteppedClock();
+        try (Relay relay = mysql.relay()) {
+            app().withPropertyValues("sleet.datasource.url=" + mysql.urlThrough(relay))
+                    .withBean("sleetClock", SteppedClock.class, () -> clock)
+                    .run(app -> {
+                        relay.refuse();
+                        clock.step(Duration.ofHours(-1));
+                        assertHealth(app, "UP").containsEntry("mode", Mode.COASTING);
+                        assertThat(app.getBean(IdGenerator.class).nextId()).isPositive();
+                    });
+        }
+    }
+
+    @Test
+    void itIsDownOnlyWhileNoIdCanBeIssued() {
+        Apps.inMemory("sleet.generator.rollback-policy=strict")
+                .withBean(ManualTime.class, () -> time)
+                .run(app -> {
+                    time.stepWallClock(Duration.ofSeconds(-5));
+                    assertHealth(app, "DOWN");
+                    time.advance(Duration.ofSeconds(7));
+                    assertHealth(app, "UP");
+                });
+    }
+
+    @Test
+    void anAllocatorAloneIsDownOnceAnOutageHasDrainedItAndRecovers() {
+        try (Relay relay = mysql.relay()) {
+            app().withPropertyValues(
+                            "sleet.datasource.url=" + mysql.urlThrough(relay),
+                            "sleet.generator.enabled=false",
+                            "sleet.segments.auto-create-keys=true",
+                            "sleet.segments.call-timeout=50ms",
+                            "sleet.segments.warm-keys=order")
+                    .run(app -> {
+                        SegmentAllocator segments = app.getBean(SegmentAllocator.class);
+                        relay.refuse();
+                        await().atMost(Duration.ofMinutes(1)).until(() -> {
+                            for (String key : new String[] {"a", "b", "c"}) {
+                                assertThat(catchThrowable(segments.generator(key)::nextId))
+                                        .isNotNull();
+                            }
+                            return app.getBean(IdDatabase.class).status().breaker() != Breaker.CLOSED;
+                        });
+                        assertHealth(app, "UP");
+                        segments.generator("order").nextIds(1_000);
+                        assertHealth(app, "DOWN");
+
+                        relay.restore();
+                        await().atMost(Duration.ofMinutes(1))
+                                .ignoreExceptions()
+                                .until(() -> segments.generator("order").nextId() > 1_000);
+                        assertHealth(app, "UP");
+                    });
+        }
+    }
+
+    @Test
+    void itUsesNoId() {
+        Apps.inMemory().withBean(ManualTime.class, () -> time).run(app -> {
+            IdGenerator ids = app.getBean(IdGenerator.class);
+            long before = ids.nextId();
+            assertHealth(app, "UP");
+            assertThat(ids.nextId()).isEqualTo(before + 1);
+        });
+    }
+
+    @Test
+    void itRunsNoSql() {
+        AtomicInteger connections = new AtomicInteger();
+        DataSource counting = new DriverManagerDataSource(mysql.url(), mysql.user(), mysql.password()) {
+            @Override
+            public Connection getConnection() throws SQLException {
+                connections.incrementAndGet();
+                return super.getConnection();
+            }
+        };
+        app().withBean(DataSource.class, () -> counting)
+                .withPropertyValues(
+                        "sleet.datasource.borrow=true",
+                        "sleet.generator.lease-horizon=4h",
+                        "sleet.generator.renew-every=1h")
+                .run(app -> {
+                    int atStart = connections.get();
+                    for (int i = 0; i < 100; i++) {
+                        assertHealth(app, "UP");
+                    }
+                    assertThat(connections).hasPositiveValue().hasValue(atStart);
+                });
+    }
+
+    @Test
+    void itCanBeTurnedOffLikeBootsOwnIndicators() {
+        for (String name : new String[] {"sleet", "defaults"}) {
+            Apps.inMemory("management.health." + name + ".enabled=false")
+                    .run(app -> assertThat(app).hasNotFailed().doesNotHaveBean("sleetHealthIndicator"));
+        }
+    }
+
+    /** By reflection, since the health classes differ between the versions of Boot. */
+    private static MapAssert<Object, Object> assertHealth(ApplicationContext app, String status) {
+        Object health = ReflectionTestUtils.invokeMethod(app.getBean("sleetHealthIndicator"), "health");
+        return assertThat(health)
+                .hasFieldOrPropertyWithValue("status.code", status)
+                .extracting("details", MAP);
+    }
+}

@@ -1,0 +1,121 @@
+package dev.sleet.spring;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.abort;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.lang.reflect.InvocationTargetException;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+import org.springframework.boot.SpringBootVersion;
+
+/** Runs on the Jackson that this Boot uses: 2 on Boot 3, and 3 on Boot 4. */
+class IdAsStringTest {
+    private static final long ID = 1_234_567_890_123_456_789L;
+    private static final Order ORDER = new Order(ID, ID + 2, List.of(ID + 4, Long.MAX_VALUE), 3);
+
+    record Order(
+            @IdAsString long id,
+            @IdAsString Long parent,
+            @IdAsString List<Long> lines,
+            long quantity) {}
+
+    record Unmarked(long id) {}
+
+    public static class Bean {
+        @IdAsString
+        private Long id;
+
+        public Long getId() {
+            return id;
+        }
+
+        public void setId(Long id) {
+            this.id = id;
+        }
+    }
+
+    @Test
+    void markedIdsAreWrittenAsStringsAndOtherLongsAreLeftAlone() throws Exception {
+        assertThat(write(new Order(1, null, List.of(2L), 3)))
+                .contains("\"id\":\"1\"", "\"parent\":null", "\"lines\":[\"2\"]", "\"quantity\":3");
+        assertThat(write(read("{\"id\":" + ID + "}", Bean.class))).isEqualTo("{\"id\":\"" + ID + "\"}");
+    }
+
+    @Test
+    void eitherFormIsRead() throws Exception {
+        assertThat(read(write(ORDER), Order.class)).isEqualTo(ORDER);
+        assertThat(read(write(ORDER).replaceAll("\"(\\d+)\"", "$1"), Order.class))
+                .isEqualTo(ORDER);
+    }
+
+    @Test
+    void textThatIsNoIdIsRefused() {
+        for (String bad : List.of("\"12x\"", "\"9223372036854775808\"", "9223372036854775808")) {
+            assertThatThrownBy(() -> read("{\"id\":" + bad + "}", Bean.class))
+                    .isInstanceOf(InvocationTargetException.class)
+                    .cause()
+                    .hasMessageContaining(bad.replace("\"", ""));
+        }
+    }
+
+    @Test
+    void anIdSurvivesAReaderWhoseNumbersAreDoubles() throws Exception {
+        assertThat(read(throughDoubles(write(ORDER)), Order.class)).isEqualTo(ORDER);
+        assertThat(read(throughDoubles(write(new Unmarked(ID))), Unmarked.class).id())
+                .isNotEqualTo(ID);
+    }
+
+    @Test
+    void anIdSurvivesNode() throws Exception {
+        assertThat(read(throughNode(write(ORDER)), Order.class)).isEqualTo(ORDER);
+        assertThat(read(throughNode(write(new Unmarked(ID))), Unmarked.class).id())
+                .isNotEqualTo(ID);
+    }
+
+    private static String throughDoubles(String json) {
+        return Pattern.compile("(?<=[:,\\[])\\d+")
+                .matcher(json)
+                .replaceAll(number -> new BigDecimal(Double.parseDouble(number.group())).toPlainString());
+    }
+
+    private static String throughNode(String json) throws IOException {
+        Process node;
+        try {
+            node = new ProcessBuilder("node", "-p", "JSON.stringify(JSON.parse(require('fs').readFileSync(0, 'utf8')))")
+                    .redirectErrorStream(true)
+                    .start();
+        } catch (IOException e) {
+            return abort("node is not on PATH");
+        }
+        try (OutputStream in = node.getOutputStream()) {
+            in.write(json.getBytes(UTF_8));
+        }
+        return new String(node.getInputStream().readAllBytes(), UTF_8);
+    }
+
+    private static String write(Object value) throws ReflectiveOperationException {
+        Object mapper = mapper();
+        return (String)
+                mapper.getClass().getMethod("writeValueAsString", Object.class).invoke(mapper, value);
+    }
+
+    private static <T> T read(String json, Class<T> type) throws ReflectiveOperationException {
+        Object mapper = mapper();
+        return type.cast(mapper.getClass()
+                .getMethod("readValue", String.class, Class.class)
+                .invoke(mapper, json, type));
+    }
+
+    private static Object mapper() throws ReflectiveOperationException {
+        String jackson = SpringBootVersion.getVersion().startsWith("3.") ? "com.fasterxml.jackson" : "tools.jackson";
+        return Class.forName(jackson + ".databind.ObjectMapper")
+                .getConstructor()
+                .newInstance();
+    }
+}

@@ -1,0 +1,5 @@
+package dev.sleet.spring.jpa;
+
+import org.springframework.data.jpa.repository.JpaRepository;
+
+interface Purchases extends JpaRepository<Shop.Purchase, Long> {}
