@@ -1,0 +1,32 @@
+package com.example.orders;
+
+import dev.sleet.spring.IdAsString;
+import dev.sleet.spring.SleetId;
+import jakarta.persistence.Entity;
+import jakarta.persistence.Id;
+import jakarta.persistence.Table;
+
+@Entity
+@Table(name = "orders")
+public class Order {
+    @Id
+    @SleetId
+    @IdAsString
+    private Long id;
+
+    private String item;
+
+    protected Order() {}
+
+    Order(String item) {
+        this.item = item;
+    }
+
+    public Long getId() {
+        return id;
+    }
+
+    public String getItem() {
+        return item;
+    }
+}

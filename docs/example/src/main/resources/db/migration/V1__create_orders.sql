@@ -1,0 +1,4 @@
+CREATE TABLE orders (
+    id BIGINT NOT NULL PRIMARY KEY,
+    item VARCHAR(100) NOT NULL
+);
