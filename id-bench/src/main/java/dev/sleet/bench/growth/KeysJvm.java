@@ -78,6 +78,7 @@ final class KeysJvm {
     }
 
     private void loadUpTo(int size) throws SQLException, InterruptedException, ExecutionException {
+        long start = System.nanoTime();
         rows.setDurable(false);
         inParallel(loaded, size, i -> {
             // A name of its own, so that the subject is charged for the one that it keeps.
@@ -87,6 +88,7 @@ final class KeysJvm {
         rows.awaitQuiet();
         rows.setDurable(true);
         loaded = size;
+        System.err.println("  " + size + " keys in memory after " + (System.nanoTime() - start) / 1_000_000 + " ms");
     }
 
     private KeyFigures measure(long baseHeap) throws SQLException {
@@ -106,7 +108,7 @@ final class KeysJvm {
 
     /** Uses some keys until each has prefetched, and returns the heap that this adds to one. */
     private double refillBytes() throws SQLException, InterruptedException, ExecutionException {
-        int sample = Math.min(loaded, 5 * BUSY_KEYS);
+        int sample = Math.min(loaded, 2 * BUSY_KEYS);
         long granted = rows.granted();
         long before = usedHeap();
         inParallel(0, sample, i -> {
