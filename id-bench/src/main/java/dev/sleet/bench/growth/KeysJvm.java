@@ -60,7 +60,7 @@ final class KeysJvm {
             run.rows.insert(List.of(run.names));
             // The first keys bring in the pool and the classes, which are no part of a key's heap.
             run.loadUpTo(BUSY_KEYS);
-            long baseHeap = usedHeap();
+            long baseHeap = run.usedHeap();
             List<KeyFigures> figures = new ArrayList<>();
             for (int size : sizes) {
                 run.loadUpTo(size);
@@ -69,7 +69,6 @@ final class KeysJvm {
             // CosId's first call has prefetched already.
             double refill = subject == Subject.SLEET ? run.refillBytes() : 0;
             figures.forEach(each -> System.out.println(each.withRefill(refill).toLine()));
-            Reference.reachabilityFence(run);
         }
     }
 
@@ -83,7 +82,7 @@ final class KeysJvm {
         inParallel(loaded, size, i -> {
             // A name of its own, so that the subject is charged for the one that it keeps.
             handles[i] = keys.open().apply(name(i));
-            handles[i].getAsLong();
+            var unused = handles[i].getAsLong();
         });
         rows.awaitQuiet();
         rows.setDurable(true);
@@ -113,7 +112,7 @@ final class KeysJvm {
         long before = usedHeap();
         inParallel(0, sample, i -> {
             for (int call = 0; call < Keys.STEP / 8; call++) {
-                handles[i].getAsLong();
+                var unused = handles[i].getAsLong();
             }
         });
         if (rows.awaitQuiet() - granted < sample * Keys.STEP) {
@@ -172,8 +171,13 @@ final class KeysJvm {
         }
     }
 
-    private static long usedHeap() {
-        System.gc();
-        return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
+    private long usedHeap() {
+        try {
+            System.gc();
+            return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
+        } finally {
+            // The keys must not be collected, even when nothing will use them again.
+            Reference.reachabilityFence(this);
+        }
     }
 }

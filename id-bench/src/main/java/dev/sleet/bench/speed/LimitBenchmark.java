@@ -44,7 +44,7 @@ public class LimitBenchmark {
         public void spend(LimitBenchmark benchmark) {
             long start = System.nanoTime();
             while (System.nanoTime() - start < SPEND_NANOS) {
-                benchmark.ids.getAsLong();
+                var unused = benchmark.ids.getAsLong();
             }
         }
     }
