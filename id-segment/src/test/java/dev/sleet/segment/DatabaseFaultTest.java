@@ -89,6 +89,7 @@ class DatabaseFaultTest {
     }
 
     @OnServers
+    @SuppressWarnings("ThreadLocalUsage") // One for each run of the test, as runs overlap.
     void aRefillInsideTheCallersTransactionOutlivesItsRollback(Engine engine) throws SQLException {
         try (Site site = Site.withKeys(engine, "order")) {
             // As in a transaction-aware DataSource, a thread in a transaction is handed that transaction's connection.

@@ -33,6 +33,7 @@ final class KeyBuffer {
     private Tuning tuning;
     private boolean loading;
     private long granted;
+    private long usedWhenAsked;
     private long lastStep;
     private long knownEnd;
     private @Nullable IdException failure;
@@ -68,6 +69,14 @@ final class KeyBuffer {
 
     boolean hasHadSegment() {
         return locked(() -> granted > 0);
+    }
+
+    boolean wasUsedSinceLastAsked() {
+        return locked(() -> {
+            long before = usedWhenAsked;
+            usedWhenAsked = granted - buffered();
+            return usedWhenAsked != before;
+        });
     }
 
     /** Returns up to {@code count} IDs, or none if this buffer is sealed. A count of 0 only waits for a segment. */

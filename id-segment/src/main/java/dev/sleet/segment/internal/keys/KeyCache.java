@@ -52,7 +52,10 @@ public final class KeyCache implements Backend.Tenant {
     public static KeyCache start(KeySource source, int maxKeys) {
         source.checkTable();
         KeyCache cache = new KeyCache(source, maxKeys);
-        cache.timer = source.backend().admit(cache, RETUNE_EVERY, cache::retune);
+        cache.timer = source.backend().admit(cache, RETUNE_EVERY, () -> {
+            cache.favourKeysInUse();
+            cache.retune();
+        });
         return cache;
     }
 
@@ -70,7 +73,7 @@ public final class KeyCache implements Backend.Tenant {
 
     public IdGenerator generator(String text) {
         String key = normalize(text);
-        return new KeyHandle(this, key, buffers.getIfPresent(key));
+        return new KeyHandle(this, key, buffers.policy().getIfPresentQuietly(key));
     }
 
     public void warm(List<String> texts) {
@@ -140,6 +143,15 @@ public final class KeyCache implements Backend.Tenant {
 
     void countFailure() {
         failedCalls.increment();
+    }
+
+    /** Calls pass the cache by, so it is told here which keys are in use, or it would evict the busiest as idle. */
+    private void favourKeysInUse() {
+        buffers.asMap().forEach((key, buffer) -> {
+            if (buffer.wasUsedSinceLastAsked()) {
+                var unused = buffers.getIfPresent(key);
+            }
+        });
     }
 
     /** Brings edits of rows to keys that are too quiet to load, and retries the loads that failed. */
