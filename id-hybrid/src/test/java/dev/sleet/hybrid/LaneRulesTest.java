@@ -88,15 +88,15 @@ class LaneRulesTest extends Rig {
 
     @Test
     void theNextSegmentIsFetchedAboutASecondBeforeTheCurrentRunsOut() {
-        start(builder -> builder.segmentsOnly(true));
-        long left = ids.status().idsBuffered();
+        DecodedId first = start(builder -> builder.segmentsOnly(true));
+        long millisWithBoth = 0;
 
-        for (; left > 0 && store.grants.size() == 1; left -= 50) {
+        while (next(50).get(49).time().equals(first.time())) {
             pass(1);
-            next(50);
+            millisWithBoth += store.grants.size() - 1;
         }
 
-        assertThat(left).isBetween(45_000L, 55_000L);
+        assertThat(millisWithBoth).isBetween(900L, 1_100L);
     }
 
     @Test

@@ -135,23 +135,10 @@ class OneIdSpaceTest extends Rig {
         assertThat(Set.copyOf(starts)).hasSizeGreaterThan(150);
     }
 
-    @ParameterizedTest
-    @CsvSource({"false, 1", "false, 2", "true, 1"})
-    void sparseIdsSpreadEvenlyOverShards(boolean segmentsOnly, int streams) {
-        assertSpreadEvenly(segmentsOnly, streams);
-    }
-
-    @Test
-    void closeStopsIdsWithinTheMillisecondThatWasBeingCounted() {
-        start();
-
-        ids.close();
-
-        assertThatThrownBy(ids::nextId).isInstanceOf(ClosedException.class);
-    }
-
     /** Draws one ID for each stream every 10 ms, and allows five standard deviations of the chi-squared statistic. */
-    private void assertSpreadEvenly(boolean segmentsOnly, int streams) {
+    @ParameterizedTest
+    @CsvSource({"false, 1", "false, 2", "true, 1", "true, 2"})
+    void sparseIdsSpreadEvenlyOverShards(boolean segmentsOnly, int streams) {
         start(builder -> builder.segmentsOnly(segmentsOnly));
         int rounds = 20_480;
         long[][] drawn = new long[streams][rounds];
@@ -172,6 +159,15 @@ class OneIdSpaceTest extends Rig {
                 assertThat(chiSquared).as("modulo %d", shards).isLessThan(shards + 5 * Math.sqrt(2.0 * shards));
             }
         }
+    }
+
+    @Test
+    void closeStopsIdsWithinTheMillisecondThatWasBeingCounted() {
+        start();
+
+        ids.close();
+
+        assertThatThrownBy(ids::nextId).isInstanceOf(ClosedException.class);
     }
 
     /** Returns a layout of 63 bits, so that one more millisecond would reach the sign. */
