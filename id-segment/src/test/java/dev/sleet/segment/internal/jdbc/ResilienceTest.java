@@ -18,8 +18,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ResilienceTest {
-    private static final SQLException REFUSED = new SQLException("Connection refused", "08001");
-    private static final SQLException SILENT = new SQLTimeoutException("Read timed out");
+    private final SQLException refused = new SQLException("Connection refused", "08001");
+    private final SQLException silent = new SQLTimeoutException("Read timed out");
 
     private final VirtualTimeline time = new VirtualTimeline(Instant.parse("2026-01-01T00:00:00Z"), 0);
     private final Resilience resilience = new Resilience(time);
@@ -29,7 +29,7 @@ class ResilienceTest {
     void theBreakerStaysOpenForOneSecondWhateverTheWallClockDoes(long stepMillis) {
         for (int i = 0; i < 3; i++) {
             assertThat(resilience.state()).isEqualTo(DatabaseStatus.Breaker.CLOSED);
-            attemptsAt(SILENT);
+            attemptsAt(silent);
         }
 
         time.stepWallClock(stepMillis);
@@ -45,7 +45,7 @@ class ResilienceTest {
 
     @Test
     void aTrialThatEndsInAnErrorDoesNotKeepTheBreakerHalfOpenForEver() {
-        IntStream.range(0, 3).forEach(i -> attemptsAt(SILENT));
+        IntStream.range(0, 3).forEach(i -> attemptsAt(silent));
         time.advance(Duration.ofSeconds(2).toNanos());
 
         assertThatThrownBy(() -> resilience.call(() -> {
@@ -58,9 +58,9 @@ class ResilienceTest {
 
     @Test
     void onlyFailuresThatPassQuicklyAreRetried() {
-        assertThat(attemptsAt(REFUSED)).isEqualTo(4);
+        assertThat(attemptsAt(refused)).isEqualTo(4);
         assertThat(attemptsAt(new SQLException("Deadlock", "40001", 1213))).isEqualTo(4);
-        assertThat(attemptsAt(SILENT)).isEqualTo(1);
+        assertThat(attemptsAt(silent)).isEqualTo(1);
         assertThat(attemptsAt(new SQLException("Access denied", "28000", 1045))).isEqualTo(1);
     }
 
