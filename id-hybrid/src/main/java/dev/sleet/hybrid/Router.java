@@ -207,7 +207,7 @@ final class Router implements Cursor.Guide, Backend.Tenant {
     private void awaitRange(Future<?> nextReply, long waited, Duration patience) {
         long left = patience.toNanos() - waited;
         IdException cause = failure(route.get());
-        if (cause != null && !cause.isRetryable()) {
+        if (cause != null && !cause.isRetryable() && cause == lane.failure()) {
             throw cause;
         }
         if (left <= 0) {

@@ -19,8 +19,6 @@ import java.util.random.RandomGenerator;
 final class Link implements Store {
     static final long LONGEST_DELAY_MILLIS = 4_000;
 
-    private static final UnavailableException NO_ANSWER = new UnavailableException("The simulation lost a message.");
-
     private final Node node;
     private final SharedDatabase database;
     private final Promises promises;
@@ -78,7 +76,7 @@ final class Link implements Store {
     private void fail(Queue queue, CompletableFuture<?> reply) {
         if (!reply.isDone()) {
             node.failing.add(queue);
-            reply.completeExceptionally(NO_ANSWER);
+            reply.completeExceptionally(new UnavailableException("The simulation lost a message."));
         }
     }
 
