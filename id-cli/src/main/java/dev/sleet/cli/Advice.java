@@ -46,8 +46,8 @@ record Advice(long minStep, double prefetchAt, List<String> reasons) {
                         "The outage, " + Show.duration(RECOVERY) + " to reconnect and a grant on either side use "
                                 + Show.count(needed) + " IDs.",
                         "A process holds least as it starts a load: " + Show.share(1 - EARLY)
-                                + " of a step, with prefetch at " + Show.share(EARLY) + ". Rounded up, the step is "
-                                + Show.count(step) + ".",
+                                + " of a step, with prefetch at " + Show.share(EARLY) + ".",
+                        "For that to hold them, the step is " + Show.count(step) + ", rounded up.",
                         "A later prefetch would need a larger step for the same outage, and so lose more at a restart."));
     }
 
@@ -61,7 +61,7 @@ record Advice(long minStep, double prefetchAt, List<String> reasons) {
                         "A run is no longer than the outage, so its first segment has to hold all its "
                                 + Show.count(needed) + " IDs.",
                         "With prefetch at " + Show.share(LATE) + " and a step of " + Show.count(step)
-                                + ", it ends before it loads a second segment, which it would only waste.",
+                                + ", it never loads a second, which it would waste.",
                         "A run that starts during an outage gets no IDs, whatever the settings."));
     }
 

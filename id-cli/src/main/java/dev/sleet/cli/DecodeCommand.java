@@ -140,6 +140,7 @@ final class DecodeCommand implements Callable<Integer> {
                 terminal.flush();
             }
         }
+        input.finish();
     }
 
     /** One damaged ID does not cost the others. */

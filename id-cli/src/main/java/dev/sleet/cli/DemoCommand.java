@@ -4,6 +4,7 @@ import dev.sleet.core.DecodedId;
 import dev.sleet.core.IdEvent;
 import dev.sleet.core.IdGenerator;
 import dev.sleet.hybrid.Cause;
+import dev.sleet.hybrid.Mode;
 import dev.sleet.segment.IdDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -114,6 +115,10 @@ final class DemoCommand implements Callable<Integer>, Demo.Watcher {
     private void printVerdict(Demo.Result result) {
         Audit.Counts counts = result.counts();
         terminal.print("");
+        if (result.timeline().stream().anyMatch(sample -> sample.mode() == Mode.COASTING)) {
+            terminal.print(
+                    "COASTING counts on under the lease while a segment is on its way, so that no caller waits.\n");
+        }
         terminal.print("Every call was checked:");
         new Table()
                 .row(

@@ -15,7 +15,7 @@ final class IdRows {
     private static final String SEPARATORS = "\t|;,";
     private static final char NO_SEPARATOR = '\n';
     private static final Pattern DECORATION = Pattern.compile(
-            "[-+=|,;\"\\[\\]\\s]*|#(?!\\d|#|[A-Z/]+[!?0]*$).*|sep=.|\\(\\d+ rows?\\)|\\d+ rows? in set.*");
+            "[-+=|,;\"\\[\\]\\s]*|#(?!\\d|#|[A-Z/]+[!?0]*$).*|sep=.|```\\w*|\\(\\d+ rows?\\)|\\d+ rows? in set.*");
 
     private final @Nullable String column;
     private final Consumer<String> onHeading;
@@ -24,6 +24,9 @@ final class IdRows {
     private char separator = NO_SEPARATOR;
     private int index;
     private boolean hasTableHeader;
+
+    /** The start of a row that has a line break in a quoted cell. */
+    private String unfinished = "";
 
     /** @param column the name or number, from 1, of the column that holds the IDs */
     IdRows(@Nullable String column, Consumer<String> onHeading) {
@@ -38,21 +41,41 @@ final class IdRows {
     }
 
     /** Returns the line's IDs as bare text, or throws {@link IllegalArgumentException} if it cannot tell which. */
-    List<String> ofLine(String text) {
+    List<String> ofLine(String next) {
+        String text = unfinished + next;
+        boolean goesOn = hasQuotedCells() && !splitInto(new ArrayList<>(), text, separator);
+        unfinished = goesOn && text.length() < Lines.MAX_LENGTH ? text + " " : "";
+        if (goesOn && unfinished.isEmpty()) {
+            throw unclosedQuote();
+        }
+        return goesOn ? List.of() : ofRow(text);
+    }
+
+    /** Throws {@link IllegalArgumentException} if the input has ended in the middle of a row. */
+    void finish() {
+        if (!unfinished.isEmpty()) {
+            throw unclosedQuote();
+        }
+    }
+
+    private static IllegalArgumentException unclosedQuote() {
+        return new IllegalArgumentException("A quote on an earlier line is never closed, and hides the IDs since.");
+    }
+
+    private List<String> ofRow(String text) {
         String line = UserText.trim(text);
         if (DECORATION.matcher(line).matches()) {
             return List.of();
         }
-        char found = separatorIn(text);
+        char found = separator == NO_SEPARATOR ? separatorIn(text) : separator;
         if (!inData && headingLines < MAX_HEADING_LINES && readsAsHeading(text, found)) {
             return List.of();
         }
         inData = true;
         if (index >= 0) {
-            List<String> cells =
-                    split(text, separator == NO_SEPARATOR && column != null && !hasName() ? found : separator);
+            List<String> cells = split(text, column != null && !hasName() ? found : separator);
             if (index >= cells.size() || cells.get(index).isEmpty()) {
-                throw new IllegalArgumentException("Column " + (index + 1) + " is empty.");
+                throw new IllegalArgumentException("This row has no ID in column " + (index + 1) + ".");
             }
             return List.of(cells.get(index));
         }
@@ -88,6 +111,11 @@ final class IdRows {
         return true;
     }
 
+    /** SQL clients print a cell's quotes as they are. */
+    private boolean hasQuotedCells() {
+        return separator == ',' || separator == ';';
+    }
+
     private boolean hasName() {
         return column != null && numberOf(column) < 0;
     }
@@ -121,19 +149,33 @@ final class IdRows {
         return NO_SEPARATOR;
     }
 
-    /** The bar that opens a row of an SQL client's table is a border, and parts no cells. */
     private static List<String> split(String line, char separator) {
         List<String> cells = new ArrayList<>();
-        int start = separator == '|' && line.startsWith("|") && line.strip().endsWith("|") ? 1 : 0;
+        splitInto(cells, line, separator);
+        return cells;
+    }
+
+    /** Returns whether all quotes were closed. One that does not open its cell, as in 5" nail, is only text. */
+    private static boolean splitInto(List<String> cells, String line, char separator) {
+        boolean bordered =
+                separator == '|' && line.startsWith("|") && line.strip().endsWith("|");
+        int start = bordered ? 1 : 0;
+        boolean blankSoFar = true;
+        boolean opensWithQuote = false;
         boolean quoted = false;
         for (int i = start; i < line.length(); i++) {
-            quoted ^= line.charAt(i) == '"';
-            if (line.charAt(i) == separator && !quoted) {
+            char c = line.charAt(i);
+            opensWithQuote |= blankSoFar && c == '"' && separator != '|';
+            blankSoFar &= c == ' ';
+            quoted ^= opensWithQuote && c == '"';
+            if (c == separator && !quoted) {
                 cells.add(IdCell.bare(line.substring(start, i)));
                 start = i + 1;
+                blankSoFar = true;
+                opensWithQuote = false;
             }
         }
         cells.add(IdCell.bare(line.substring(start)));
-        return cells;
+        return !quoted;
     }
 }

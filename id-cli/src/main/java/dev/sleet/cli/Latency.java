@@ -2,8 +2,11 @@ package dev.sleet.cli;
 
 import dev.sleet.segment.internal.Backend;
 import dev.sleet.segment.internal.store.CounterRow;
+import dev.sleet.segment.internal.store.CounterTable;
 import dev.sleet.segment.internal.store.Counters;
 import dev.sleet.segment.internal.store.Overrides;
+import dev.sleet.segment.internal.store.Store;
+import dev.sleet.segment.internal.store.Tables;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Objects;
@@ -14,11 +17,11 @@ record Latency(Duration median, Duration slowest) {
 
     static Latency measure(Backend backend, String key) {
         // The first one pays for loading classes, which says nothing of the database.
-        Keys.withLocked(backend, key, Latency::writeAndPutBack);
+        backend.call(Store.Queue.KEYS, tables -> writeAndPutBack(tables, key));
         long[] nanos = new long[SAMPLES];
         for (int i = 0; i < SAMPLES; i++) {
             long began = System.nanoTime();
-            Keys.withLocked(backend, key, Latency::writeAndPutBack);
+            backend.call(Store.Queue.KEYS, tables -> writeAndPutBack(tables, key));
             nanos[i] = System.nanoTime() - began;
         }
         Arrays.sort(nanos);
@@ -26,7 +29,9 @@ record Latency(Duration median, Duration slowest) {
     }
 
     /** A commit that wrote nothing would skip the flush to disk, which is most of a grant's time. */
-    private static CounterRow writeAndPutBack(Counters counters, CounterRow row) {
+    private static CounterRow writeAndPutBack(Tables tables, String key) {
+        Counters counters = tables.counters(CounterTable.ID_SEGMENT);
+        CounterRow row = counters.lock(key).orElseThrow(() -> Keys.unknown(key));
         Overrides set = row.overrides();
         double other = Objects.equals(set.prefetchAt(), 0.5) ? 0.25 : 0.5;
         counters.override(

@@ -43,8 +43,8 @@ final class Lines {
             if (c == '\n' || c == '\r') {
                 return line.toString();
             }
-            if (c < '\t') {
-                throw new IllegalArgumentException("Line " + number + " is not text. Export the IDs as text or CSV.");
+            if (c < '\t' && number == 1) {
+                throw new IllegalArgumentException("The input is not text. Export the IDs as text or CSV.");
             }
             if (line.length() == MAX_LENGTH) {
                 throw new IllegalArgumentException("Line " + number + " is over " + Show.count(MAX_LENGTH)

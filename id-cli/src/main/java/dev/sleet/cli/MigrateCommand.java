@@ -87,7 +87,7 @@ final class MigrateCommand implements Runnable {
     private void print(Dialect chosen) {
         Require.that(chosen != Dialect.SQLITE || account == null, "SQLite has no accounts. Leave out --grant-to.");
         String grantee = grantee(chosen);
-        Migrations.scripts(chosen).forEach(script -> terminal.print(script.stripTrailing() + "\n\n--"));
+        Migrations.scripts(chosen).forEach(script -> terminal.print(script.stripTrailing() + "\n"));
         if (chosen == Dialect.SQLITE) {
             terminal.print("-- SQLite has no grants. The service has to be able to write the file and its folder.");
             return;

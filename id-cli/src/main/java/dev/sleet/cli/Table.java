@@ -25,7 +25,7 @@ final class Table {
             for (int i = 0; i < row.size(); i++) {
                 line.append(row.get(i)).append(" ".repeat(widths[i] - row.get(i).length() + 2));
             }
-            terminal.print(line.toString());
+            terminal.print(line.toString().stripTrailing());
         }
     }
 }

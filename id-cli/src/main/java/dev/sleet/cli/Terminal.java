@@ -49,7 +49,7 @@ final class Terminal {
     /** Unlike a {@link PrintWriter}, this throws when the disk is full or the reader has gone. */
     void print(String line) {
         try {
-            out.append(line.stripTrailing()).append('\n');
+            out.append(line).append('\n');
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -63,7 +63,11 @@ class DecodeTest {
                 "+----+---+\n| id | n |\n+----+---+\n| <A> | 1 |\n| <B> | 2 |\n+----+---+\n2 rows in set (0.00 sec)",
                 " n | id\n---+----\n 1 | <A>\n   | <B>\n(2 rows)\n",
                 "# picked\n<A>\n# and\n<B>",
-                "id,\n<A>,\n<B>,"
+                "id,\n<A>,\n<B>,",
+                "note,id\na\tb;c,<a>\nx,<B>",
+                "note,id\n5\" nail,<A>\nx\0,<B>",
+                "note,id\n\"two\r\nlines, \"\"too\"\"\",<A>\nx,<B>",
+                "```csv\nid\n<A>\n<B>\n```"
             })
     void readsInputAsPeopleHaveIt(String input) {
         assertThat(decode(input).succeeded().out()).isEqualTo(CLEAN);
@@ -155,8 +159,9 @@ class DecodeTest {
     }
 
     @Test
-    void refusesInputThatHoldsNoIds() {
+    void refusesInputThatItCannotRead() {
         decode("").failed(Exit.BAD_INPUT, "No ID");
+        decode("id,note\n<A>,\"open\n<B>,x").failed(Exit.BAD_INPUT, "never closed");
         decode("id\n").failed(Exit.BAD_INPUT, "No ID");
         decode("PK\3\4").failed(Exit.BAD_INPUT, "not text");
         decode("1".repeat(Lines.MAX_LENGTH + 1)).failed(Exit.BAD_INPUT, "65,536 characters");

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -36,6 +37,15 @@ class SleetTest {
             assertThat(example).startsWith(name);
             assertThat(commandLine().parseArgs(argumentsOf(example)).errors()).isEmpty();
         });
+    }
+
+    @Test
+    void theManualNamesEveryOption() throws IOException {
+        assertThat(Files.readString(Path.of("../docs/cli.md")))
+                .contains(allUnder(commandLine())
+                        .flatMap(command -> command.getCommandSpec().options().stream())
+                        .map(option -> option.longestName())
+                        .toList());
     }
 
     @ParameterizedTest
