@@ -35,7 +35,6 @@ final class Demo {
             new Scene("The clock jumps back an hour. Segments keep the true time.", -3_600_000, Mode.SEGMENT, 1_500),
             new Scene("Someone puts the clock right, and snowflake IDs return.", 3_603_500, Mode.SNOWFLAKE, 1_000));
 
-    private static final Duration PATIENCE = Duration.ofSeconds(10);
     private static final long PAUSE_NANOS = 1_000_000;
     private static final int CALLS_BETWEEN_PAUSES = 64;
 
@@ -46,8 +45,12 @@ final class Demo {
     private volatile boolean over;
     private long startedAt;
 
-    /** A step of the clock, the mode that it has to lead to, and how long to stay on after that. */
-    record Scene(String title, long stepMillis, Mode leadsTo, long lingerMillis) {}
+    /** A step of the clock, the mode that it has to lead to within its patience, and how long to stay on after that. */
+    record Scene(String title, long stepMillis, Mode leadsTo, long lingerMillis, Duration patience) {
+        Scene(String title, long stepMillis, Mode leadsTo, long lingerMillis) {
+            this(title, stepMillis, leadsTo, lingerMillis, Duration.ofSeconds(15));
+        }
+    }
 
     /** An ID, with the generator's state and what its clock showed. */
     record Sample(Duration at, Mode mode, Cause cause, Instant clock, long id, DecodedId decoded) {}
@@ -105,7 +108,7 @@ final class Demo {
     /** Returns whether an ID was drawn in the scene's mode, from the source that belongs to that mode. */
     private boolean playScene(Scene scene, HybridIdGenerator ids, Audit audit) {
         clockOffset.addAndGet(scene.stepMillis());
-        long end = System.nanoTime() + PATIENCE.toNanos();
+        long end = System.nanoTime() + scene.patience().toNanos();
         boolean reached = false;
         Sample shown = null;
         while (System.nanoTime() - end < 0) {

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds the cells that hold IDs, line by line, in a list, a CSV file or the table that an SQL client prints. */
 final class IdRows {
     private static final int MAX_HEADING_LINES = 10;
-    private static final String SEPARATORS = "\t|;,";
+    private static final List<Character> SEPARATORS = List.of('\t', '|', ';', ',');
     private static final char NO_SEPARATOR = '\n';
     private static final Pattern DECORATION = Pattern.compile(
             "[-+=|,;\"\\[\\]\\s]*|#(?!\\d|#|[A-Z/]+[!?0]*$).*|sep=.|```\\w*|\\(\\d+ rows?\\)|\\d+ rows? in set.*");
@@ -141,7 +141,7 @@ final class IdRows {
     }
 
     private static char separatorIn(String line) {
-        for (char candidate : SEPARATORS.toCharArray()) {
+        for (char candidate : SEPARATORS) {
             if (line.indexOf(candidate) >= 0 && split(line, candidate).size() > 1) {
                 return candidate;
             }

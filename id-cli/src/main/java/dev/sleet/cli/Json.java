@@ -7,6 +7,7 @@ import com.google.gson.JsonSerializer;
 import com.google.gson.LongSerializationPolicy;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.concurrent.TimeUnit;
 import picocli.CommandLine.Option;
 
 /**
@@ -18,8 +19,8 @@ final class Json {
             .setLongSerializationPolicy(LongSerializationPolicy.STRING)
             .registerTypeAdapter(Instant.class, (JsonSerializer<Instant>)
                     (time, type, context) -> new JsonPrimitive(Show.instant(time)))
-            .registerTypeAdapter(Duration.class, (JsonSerializer<Duration>) (time, type, context) ->
-                    new JsonPrimitive((time.toSeconds() * 1e6 + time.toNanosPart() / 1_000) / 1e6))
+            .registerTypeAdapter(Duration.class, (JsonSerializer<Duration>)
+                    (time, type, context) -> new JsonPrimitive((double) TimeUnit.MICROSECONDS.convert(time) / 1e6))
             .serializeNulls()
             .disableHtmlEscaping()
             .setPrettyPrinting()

@@ -84,6 +84,15 @@ class DemoTest {
     }
 
     @Test
+    void failsIfTheGeneratorDoesNotSwitch() {
+        Demo.Scene noFault = new Demo.Scene("No fault.", 0, Mode.SEGMENT, 0, Duration.ofMillis(20));
+        Run run = demo(Map.of(), List.of(noFault), UnaryOperator.identity());
+
+        assertThat(run.code()).isEqualTo(Exit.PROBLEM_FOUND);
+        assertThat(run.out()).contains("FAILED: step 1 did not lead to SEGMENT");
+    }
+
+    @Test
     void failsOnACallThatOutlastsItsDeadline() {
         assertThat(new Audit.Counts(1, 0, 0, 0, 0, 0, Duration.ofSeconds(6)).brokenPromises())
                 .containsExactly("a call took over 5 s");
