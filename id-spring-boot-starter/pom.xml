@@ -22,6 +22,8 @@
          src/it/boot has no parent, and runs the tests with exactly the versions that each Boot imposes. -->
     <flyway.version>11.7.2</flyway.version>
     <micrometer.version>1.15.12</micrometer.version>
+    <!-- .ci/embedding runs these tests. To run them here: -DexcludedGroups= -->
+    <excludedGroups>slow</excludedGroups>
   </properties>
 
   <dependencyManagement>

@@ -16,7 +16,7 @@ import org.springframework.util.function.SingletonSupplier;
 /** Hands Sleet's beans to every entity manager factory, one that the application builds itself included. */
 final class JpaSettings implements BeanPostProcessor, SmartInitializingSingleton {
     private final ListableBeanFactory beans;
-    private final List<Supplier<?>> offered = new CopyOnWriteArrayList<>();
+    private final List<Runnable> lookups = new CopyOnWriteArrayList<>();
 
     JpaSettings(ListableBeanFactory beans) {
         this.beans = beans;
@@ -34,15 +34,17 @@ final class JpaSettings implements BeanPostProcessor, SmartInitializingSingleton
     /** A first lookup during shutdown would be refused, and a bean may save its first entity as it stops. */
     @Override
     public void afterSingletonsInstantiated() {
-        offered.forEach(Supplier::get);
+        lookups.forEach(Runnable::run);
     }
 
     private void offer(AbstractEntityManagerFactoryBean factory, String setting, Class<?> type) {
         if (beans.getBeanNamesForType(type, true, false).length > 0) {
             ObjectProvider<?> provider = beans.getBeanProvider(type);
             // With several beans and no primary one, only an entity that needs one may fail.
-            Supplier<?> unique = SingletonSupplier.of(provider::getIfUnique);
-            offered.add(unique);
+            SingletonSupplier<?> unique = SingletonSupplier.of(provider::getIfUnique);
+            lookups.add(() -> {
+                var unused = unique.get();
+            });
             Supplier<?> bean = () -> Objects.requireNonNullElseGet(unique.get(), provider::getObject);
             factory.getJpaPropertyMap().putIfAbsent(setting, bean);
         }

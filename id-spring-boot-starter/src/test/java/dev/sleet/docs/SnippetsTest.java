@@ -27,9 +27,11 @@ class SnippetsTest {
     @Test
     void everyJavaBlockInTheReadmeAndTheDocsCompiles() throws IOException {
         List<Snippet> snippets = new ArrayList<>();
-        try (Stream<Path> pages = Stream.concat(Files.list(Path.of("..")), Files.walk(Path.of("../docs")))) {
-            for (Path page :
-                    pages.filter(file -> file.toString().endsWith(".md")).toList()) {
+        try (Stream<Path> top = Files.list(Path.of(".."));
+                Stream<Path> docs = Files.walk(Path.of("../docs"))) {
+            for (Path page : Stream.concat(top, docs)
+                    .filter(file -> file.toString().endsWith(".md"))
+                    .toList()) {
                 snippets.addAll(Snippet.in(page));
             }
         }

@@ -21,6 +21,7 @@ import java.time.Instant;
 import java.util.concurrent.atomic.AtomicInteger;
 import javax.sql.DataSource;
 import org.assertj.core.api.MapAssert;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.springframework.context.ApplicationContext;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
@@ -67,6 +68,7 @@ class HealthTest extends OnMySql {
     }
 
     @Test
+    @Tag("slow")
     void anAllocatorAloneIsDownOnceAnOutageHasDrainedItAndRecovers() {
         try (Relay relay = mysql.relay()) {
             app().withPropertyValues(

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.boot.LazyInitializationBeanFactoryPostProcessor;
@@ -30,18 +31,20 @@ class StartAndStopTest extends OnMySql {
     record EarlyUser(IdGenerator ids, SegmentAllocator segments) {}
 
     @Test
+    @Tag("slow")
     void itStartsAfterFlyway() {
         startsOnTablesFrom("Flyway", "spring.flyway.locations=classpath:dev/sleet/segment/sql/mysql");
     }
 
     @Test
+    @Tag("slow")
     void itStartsAfterLiquibase() {
         startsOnTablesFrom("Liquibase", "spring.liquibase.change-log=classpath:sleet-changelog.yaml");
     }
 
     private void startsOnTablesFrom(String tool, String scripts) {
         app("DataSource", tool)
-                .withPropertyValues("sleet.migrate=false", scripts, "spring.liquibase.analytics-enabled=false")
+                .withPropertyValues("sleet.migrate=false", scripts)
                 .withSystemProperties("liquibase.analytics.enabled=false", "liquibase.showBanner=false")
                 .withBean(EarlyUser.class)
                 .run(app ->
@@ -49,6 +52,7 @@ class StartAndStopTest extends OnMySql {
     }
 
     @Test
+    @Tag("slow")
     void itWaitsForADatabaseThatComesUpLate() {
         try (Relay relay = mysql.relay()) {
             relay.refuse();
@@ -136,6 +140,7 @@ class StartAndStopTest extends OnMySql {
 
     /** A busy machine can delay any one attempt, but cannot make a close that waits too long look quick. */
     @Test
+    @Tag("slow")
     void closingTakesUnderTwoSecondsWithBothDatabasesSilentAndCanBeRepeated() {
         Duration limit = Duration.ofSeconds(2);
         Duration took = limit;
