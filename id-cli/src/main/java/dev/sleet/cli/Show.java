@@ -58,7 +58,7 @@ final class Show {
             return time.toMinutes() + " min" + part(time.toSecondsPart(), "s");
         }
         return time.toSeconds() > 0
-                ? figure(time.toMillis() / 100 / 10.0) + " s"
+                ? figure(Math.floor(time.toMillis() / 100.0) / 10) + " s"
                 : figure(time.toNanos() / 1e6) + " ms";
     }
 

@@ -74,8 +74,8 @@ final class Simulation {
     }
 
     private Simulation(Tuning tuning, Workload load, Duration latency) {
-        double settledStep =
-                Math.max(tuning.minStep(), Math.min(tuning.maxStep(), load.idsIn(tuning.segmentLifetime())));
+        double settledStep = Math.max(
+                (double) tuning.minStep(), Math.min((double) tuning.maxStep(), load.idsIn(tuning.segmentLifetime())));
         this.tuning = tuning;
         this.load = load;
         this.scale = (long) Math.ceil(Math.min(settledStep, load.idsIn(length())) / LARGEST_SIMULATED_STEP);
