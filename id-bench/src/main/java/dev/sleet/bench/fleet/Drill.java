@@ -118,7 +118,7 @@ final class Drill {
         Set<Member> missing = new HashSet<>(expected);
         missing.removeIf(isIn);
         while (!missing.isEmpty() && System.nanoTime() - began < patience.toNanos()) {
-            Thread.sleep(20);
+            Thread.sleep(100);
             missing.removeIf(isIn);
         }
         int arrived = expected.size() - missing.size();

@@ -11,7 +11,7 @@ import java.util.concurrent.locks.LockSupport;
 
 /** The generators that share one {@link IdDatabase}, and the load on them. */
 final class Squad implements AutoCloseable {
-    private static final long PAUSE_NANOS = 50_000_000;
+    private static final long PAUSE_NANOS = 200_000_000;
     private static final int LARGEST_BATCH = 20;
 
     private final IdDatabase database;
@@ -36,7 +36,7 @@ final class Squad implements AutoCloseable {
         }
     }
 
-    /** Calls each member about 20 times a second, one call in ten for a batch, until {@link #stopDrawing}. */
+    /** Calls each member about five times a second, one call in ten for a batch, until {@link #stopDrawing}. */
     void draw() {
         SplittableRandom random = new SplittableRandom(members.size());
         while (drawing) {
