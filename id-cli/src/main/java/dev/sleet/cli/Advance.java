@@ -54,8 +54,7 @@ final class Advance {
         for (NamespaceRow namespace : namespaces) {
             fenced.add(backend.call(
                     Store.Queue.KEYS,
-                    tables -> fence.raise(
-                            tables, namespace, backend.timeline().wallClock().millis(), confirmed)));
+                    tables -> fence.raise(tables, namespace, backend.timeline().wallClock(), confirmed)));
         }
         List<KeyChange> raised = new ArrayList<>();
         keys.forEach((table, rows) -> {

@@ -11,6 +11,7 @@ import dev.sleet.segment.internal.store.Tables;
 import dev.sleet.segment.internal.store.WorkerRow;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.List;
 
 /**
@@ -39,8 +40,8 @@ record Fence(Duration leaseHorizon, Duration maxClockSkew) {
     }
 
     /** Works out the change, and makes it if {@code confirmed}. Otherwise it neither writes nor locks. */
-    Change raise(Tables tables, NamespaceRow namespace, long localMillis, boolean confirmed) {
-        long now = now(tables.clockMillis(), localMillis);
+    Change raise(Tables tables, NamespaceRow namespace, InstantSource localClock, boolean confirmed) {
+        long now = now(tables, localClock);
         String laneName = Names.laneOf(namespace.name());
         Counters counters = tables.counters(CounterTable.ID_SEGMENT);
         CounterRow locked = confirmed ? counters.lockOrCreate(laneName, 0) : null;
@@ -75,8 +76,12 @@ record Fence(Duration leaseHorizon, Duration maxClockSkew) {
     }
 
     /** One clock that is behind would fence too little, and one that is far ahead would push the lane for good. */
-    private long now(long database, long local) {
-        if (Math.abs(database - local) > maxClockSkew.toMillis()) {
+    private long now(Tables tables, InstantSource localClock) {
+        // Read on both sides, so that a slow reply cannot pass for skew.
+        long before = localClock.millis();
+        long database = tables.clockMillis();
+        long local = localClock.millis();
+        if (Math.max(before - database, database - local) > maxClockSkew.toMillis()) {
             throw new SetupException(
                     "The database's clock shows " + Instant.ofEpochMilli(database) + " and this machine's "
                             + Instant.ofEpochMilli(local) + ". Put the wrong one right, and run this again.");

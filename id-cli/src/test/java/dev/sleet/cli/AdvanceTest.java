@@ -197,7 +197,7 @@ class AdvanceTest {
                         .call(
                                 Store.Queue.KEYS,
                                 tables ->
-                                        fence.raise(tables, tables.namespaces().get(0), clock.millis(), true)))
+                                        fence.raise(tables, tables.namespaces().get(0), clock, true)))
                 .isInstanceOf(SetupException.class)
                 .hasMessageContaining("clock");
         assertThat(db.queryLong("SELECT held_until FROM id_namespace")).isZero();

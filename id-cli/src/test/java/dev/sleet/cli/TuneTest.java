@@ -41,7 +41,8 @@ class TuneTest {
                         .callTimeout(Duration.ofMillis(10))
                         .build();
                 SegmentAllocator tuned = SegmentAllocator.builder(database).build()) {
-            untuned.warm("order");
+            untuned.createKey("control", 1);
+            untuned.warm("control");
             JsonObject proposed = tune(db, "--apply").getAsJsonObject("proposed");
             tuned.warm("order");
             IdGenerator ids = tuned.generator("order");
@@ -58,7 +59,7 @@ class TuneTest {
 
             assertThat(tuned.status().failedCalls()).isZero();
             assertThat(buffered(tuned)).as("the promise is tight").isLessThan(3 * RATE);
-            assertThatThrownBy(() -> untuned.generator("order").nextIds(IdGenerator.MAX_BATCH / 2))
+            assertThatThrownBy(() -> untuned.generator("control").nextIds(IdGenerator.MAX_BATCH / 2))
                     .isInstanceOf(UnavailableException.class);
             relay.restore();
             await().atMost(PATIENCE)
