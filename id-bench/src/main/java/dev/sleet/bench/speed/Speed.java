@@ -43,6 +43,8 @@ import picocli.CommandLine.Parameters;
         showDefaultValues = true,
         sortOptions = false)
 public final class Speed implements Callable<Integer> {
+    private static final int CROWDED_WARM_UP = 4;
+
     @Parameters(
             paramLabel = "PATTERN",
             description = "Run only the names that hold one of these regular expressions, such as next-1 or /sleet.")
@@ -98,7 +100,8 @@ public final class Speed implements Callable<Integer> {
         new Goals(scores, report).write();
         failed.forEach(cell -> report.paragraph("**" + cell.name() + " failed**, so its goals are not judged."));
         report.paragraph("Forks: %s, each with %s iterations of warm-up and %s measured, of %s ms."
-                .formatted(forks, warmups, iterations, millis));
+                        .formatted(forks, warmups, iterations, millis)
+                + " With more threads than cores, the warm-up is " + CROWDED_WARM_UP + " times as long.");
         report.publish("speed");
         return failed.isEmpty() ? 0 : 1;
     }
@@ -148,7 +151,8 @@ public final class Speed implements Callable<Integer> {
                 .param("mode", work == Work.MODE_SEGMENT ? "SEGMENT" : "SNOWFLAKE")
                 .threads(work.threads)
                 .forks(1)
-                .warmupIterations(warmups)
+                // With more threads than cores, the compiler gets little of the machine and takes longer to settle.
+                .warmupIterations(isCrowded(work) ? CROWDED_WARM_UP * warmups : warmups)
                 .warmupTime(TimeValue.milliseconds(millis))
                 .measurementIterations(iterations)
                 .measurementTime(TimeValue.milliseconds(millis))
@@ -163,6 +167,10 @@ public final class Speed implements Callable<Integer> {
             options.addProfiler(parts[0], parts.length > 1 ? parts[1] : "");
         }
         return options.build();
+    }
+
+    private static boolean isCrowded(Work work) {
+        return work.threads > Runtime.getRuntime().availableProcessors();
     }
 
     /** Time is derived from the rate of all threads, as a mean of each thread's time would overweight a starved one. */

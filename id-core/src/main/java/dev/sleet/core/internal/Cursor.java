@@ -7,7 +7,7 @@ import dev.sleet.core.UnavailableException;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 import java.util.concurrent.atomic.LongAdder;
 
 /**
@@ -27,9 +27,23 @@ public final class Cursor {
     /** A reading that no wall clock shows. */
     public static final long NEVER = Long.MIN_VALUE;
 
+    /** As an unsigned number, it is above every ID. */
     private static final long CLOSED = Long.MIN_VALUE;
 
-    private final AtomicLong word;
+    private static final int BACK_OFF_SPINS = 32;
+    private static final AtomicLongFieldUpdater<Cursor> WORD = AtomicLongFieldUpdater.newUpdater(Cursor.class, "word");
+
+    private volatile long word;
+
+    /**
+     * The last ID of a granted millisecond that the word has entered. The word only rises, so if it is read after this
+     * and is still below it, the next value is ours. A stale end is merely one that the word has passed.
+     */
+    private volatile long runEnd;
+
+    /** The wall clock reading for which the guide last chose. */
+    private volatile long checkedAt = NEVER;
+
     private final InstantSource clock;
     private final Timeline timeline;
     private final IdSpace space;
@@ -42,10 +56,6 @@ public final class Cursor {
 
     private final LongAdder failedCalls = new LongAdder();
     private volatile long lastAtClose;
-
-    // Hints for the hot path. They can be stale or mismatched with no harm: a range that was ours stays ours.
-    private volatile IdRange range = IdRange.NONE;
-    private volatile long checkedAt = NEVER;
 
     /** What every kind of generator sets. */
     public record Settings(
@@ -71,17 +81,29 @@ public final class Cursor {
         this.callTimeout = settings.callTimeout();
         this.guide = guide;
         // One short of the end of the millisecond before, which would otherwise count as full.
-        this.word = new AtomicLong(space.lowestId(firstTime) - 2);
+        this.word = space.lowestId(firstTime) - 2;
     }
 
     public long nextId() {
-        if (clock.millis() == checkedAt) {
-            long last = word.get();
-            if (range.contains(last + 1) && word.compareAndSet(last, last + 1)) {
+        while (clock.millis() == checkedAt) {
+            long end = runEnd;
+            long last = word;
+            if (Long.compareUnsigned(last, end) >= 0) {
+                break;
+            }
+            if (WORD.compareAndSet(this, last, last + 1)) {
                 return last + 1;
             }
+            backOff();
         }
         return nextIdWithGuide();
+    }
+
+    /** Leaves the word's cache line with the winner for a moment, which serves all threads sooner than a tug of war. */
+    private static void backOff() {
+        for (int i = 0; i < BACK_OFF_SPINS; i++) {
+            Thread.onSpinWait();
+        }
     }
 
     public long[] nextIds(int count) {
@@ -96,10 +118,10 @@ public final class Cursor {
 
     /** Takes as much of the rest of the millisecond as fits, in one step, and returns how many IDs that was. */
     private int takeRun(long[] ids, int offset) {
-        IdRange open = range;
-        long last = word.get();
-        int run = open.contains(last) ? (int) Math.min(open.leftInMillisecond(last), ids.length - offset) : 0;
-        if (run == 0 || starving.get() > 0 || !word.compareAndSet(last, last + run)) {
+        long end = runEnd;
+        long last = word;
+        int run = Long.compareUnsigned(last, end) < 0 ? (int) Math.min(end - last, ids.length - offset) : 0;
+        if (run == 0 || starving.get() > 0 || !WORD.compareAndSet(this, last, last + run)) {
             return 0;
         }
         for (int i = 0; i < run; i++) {
@@ -163,12 +185,12 @@ public final class Cursor {
         if (space.timeOf(last) >= clockTime && from.contains(last + 1)) {
             boolean idledInLane = clockTime == NEVER && checkedAt != NEVER && wall != checkedAt;
             long next = last + 1 + (idledInLane ? Math.min(randomSkip(), from.leftInMillisecond(last + 1)) : 0);
-            id = word.compareAndSet(last, next) ? next : RETRY;
+            id = WORD.compareAndSet(this, last, next) ? next : RETRY;
         } else {
             id = beginMillisecond(last, from, clockTime, ceiling, nanos);
         }
         if (id > 0) {
-            range = from;
+            runEnd = id + from.leftInMillisecond(id);
             checkedAt = starving.get() == 0 ? wall : NEVER;
         }
         return id;
@@ -184,12 +206,12 @@ public final class Cursor {
         }
         if (time == clockTime) {
             pace.followClock(nanos);
-            return word.compareAndSet(last, id) ? id : RETRY;
+            return WORD.compareAndSet(this, last, id) ? id : RETRY;
         }
         if (time > ceiling || !pace.tryCountOn(nanos)) {
             return TOO_FAST;
         }
-        if (word.compareAndSet(last, id)) {
+        if (WORD.compareAndSet(this, last, id)) {
             return id;
         }
         pace.refund();
@@ -209,12 +231,12 @@ public final class Cursor {
 
     /** Returns the last ID. Once the cursor is closed, that is final. */
     public long last() {
-        long last = word.get();
+        long last = word;
         return last == CLOSED ? lastAtClose : last;
     }
 
     public boolean isClosed() {
-        return word.get() == CLOSED;
+        return word == CLOSED;
     }
 
     public long failedCalls() {
@@ -228,9 +250,9 @@ public final class Cursor {
 
     /** Stops issuing. No compare-and-set can succeed after this, so {@link #last()} covers every ID ever returned. */
     public synchronized void close() {
-        for (long last = word.get(); last != CLOSED; last = word.get()) {
+        for (long last = word; last != CLOSED; last = word) {
             lastAtClose = last;
-            word.compareAndSet(last, CLOSED);
+            WORD.compareAndSet(this, last, CLOSED);
         }
     }
 
