@@ -14,18 +14,12 @@ import org.junit.jupiter.api.parallel.Isolated;
 class AllocatorLincheckTest {
 
     @Test
-    void callsAndBatchesRaceASwapOfBuffers() {
-        Races.check(Key.class, "nextId nextId", "nextId nextId", "nextIds");
-    }
-
-    @Test
-    void handlesRaceAnEviction() {
-        Races.check(Key.class, "nextId", "nextId nextId", "evict nextIds");
-    }
-
-    @Test
-    void callsRaceClose() {
-        Races.check(Key.class, "nextId", "nextId nextIds", "close");
+    void callsAndBatchesStayUniqueAndRisingAgainstSwapsEvictionsAndClose() {
+        new Races(Key.class)
+                .add("nextId nextId", "nextId nextId", "nextIds")
+                .add("nextId", "nextId nextId", "evict nextIds")
+                .add("nextId", "nextId nextIds", "close")
+                .check();
     }
 
     /** Two handles on one key, with segments of three, and room for one key in memory. */

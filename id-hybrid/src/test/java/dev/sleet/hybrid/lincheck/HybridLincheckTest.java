@@ -19,28 +19,18 @@ import org.junit.jupiter.api.parallel.Isolated;
 class HybridLincheckTest {
 
     @Test
-    void callsAndBatchesRaceAcrossAFullMillisecond() {
-        Races.check(Generator.class, "nextId", "nextId nextId", "nextIds", "nextId");
-    }
-
-    @Test
-    void callsRaceTheSwitchToSegments() {
-        Races.check(Generator.class, "nextId", "nextId nextIds", "rollBack nextId");
-    }
-
-    @Test
-    void callsRaceTheSwitchBack() {
-        Races.check(Generator.class, "nextId rollBack nextId", "nextId nextIds", "putClockRight nextId");
-    }
-
-    @Test
-    void callsRaceASwapOfTheLanesBuffers() {
-        Races.check(Generator.class, "nextId rollBack nextId", "nextIds nextId", "nextIds");
-    }
-
-    @Test
-    void theReleaseCoversEveryCallThatRacesClose() {
-        Races.check(Generator.class, "nextId", "nextIds nextId", "close");
+    void callsAndBatchesStayUniqueAndRisingAgainstSwitchesSwapsAndClose() {
+        new Races(Generator.class)
+                // A millisecond fills up.
+                .add("nextId", "nextId nextId", "nextIds")
+                // The switch to segments, and back.
+                .add("nextId", "nextId nextIds", "rollBack nextId")
+                .add("nextId rollBack nextId", "nextId nextIds", "putClockRight nextId")
+                // The lane's buffers swap.
+                .add("nextId rollBack nextId", "nextIds nextId", "nextIds")
+                // The release has to cover every call that beat it.
+                .add("nextId", "nextIds nextId", "close")
+                .check();
     }
 
     /** Four IDs a millisecond, so that a few calls reach every edge. */

@@ -1,35 +1,36 @@
 package dev.sleet.hybrid.lincheck;
 
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jetbrains.kotlinx.lincheck.Actor;
 import org.jetbrains.kotlinx.lincheck.execution.ExecutionScenario;
+import org.jetbrains.lincheck.datastructures.ModelCheckingOptions;
 
-/** Runs named operations of a subject against each other, under Lincheck's model checker. */
+/** Runs named operations of a subject against each other. They share one check, as instrumenting takes seconds. */
 final class Races {
+    private final Class<?> subject;
+    private final ModelCheckingOptions options = History.options();
 
-    private Races() {}
+    Races(Class<?> subject) {
+        this.subject = subject;
+    }
 
     /** Each string is a list of method names: those that set the scene, and then those of each thread. */
-    static void check(Class<?> subject, String before, String... threads) {
-        List<List<Actor>> parallel = new ArrayList<>();
-        for (String thread : threads) {
-            parallel.add(actors(subject, thread));
-        }
-        ExecutionScenario scenario = new ExecutionScenario(
-                actors(subject, before),
-                parallel,
-                actors(subject, "nextId"),
-                actors(subject, "validate").get(0));
-        History.options().addCustomScenario(scenario).check(subject);
+    Races add(String before, String... threads) {
+        List<List<Actor>> parallel = Arrays.stream(threads).map(this::actors).toList();
+        options.addCustomScenario(new ExecutionScenario(actors(before), parallel, actors("nextId"), actor("validate")));
+        return this;
     }
 
-    private static List<Actor> actors(Class<?> subject, String names) {
-        return Arrays.stream(names.split(" ")).map(name -> actor(subject, name)).toList();
+    void check() {
+        options.check(subject);
     }
 
-    private static Actor actor(Class<?> subject, String name) {
+    private List<Actor> actors(String names) {
+        return Arrays.stream(names.split(" ")).map(this::actor).toList();
+    }
+
+    private Actor actor(String name) {
         try {
             return new Actor(subject.getMethod(name), List.of());
         } catch (NoSuchMethodException e) {
