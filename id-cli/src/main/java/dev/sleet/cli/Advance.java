@@ -1,6 +1,7 @@
 package dev.sleet.cli;
 
 import dev.sleet.core.SetupException;
+import dev.sleet.core.internal.UserText;
 import dev.sleet.segment.internal.Backend;
 import dev.sleet.segment.internal.Names;
 import dev.sleet.segment.internal.store.CounterRow;
@@ -9,11 +10,13 @@ import dev.sleet.segment.internal.store.Counters;
 import dev.sleet.segment.internal.store.NamespaceRow;
 import dev.sleet.segment.internal.store.Store;
 import dev.sleet.segment.internal.store.Tables;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /** Raises what a database holds. Each row is read again under its lock, so nothing can be lowered. */
 final class Advance {
@@ -25,11 +28,12 @@ final class Advance {
     private final Fence fence;
     private final Map<CounterTable, List<CounterRow>> keys = new EnumMap<>(CounterTable.class);
     private final List<String> skipped = new ArrayList<>();
+    private final List<String> warnings = new ArrayList<>();
     private final List<NamespaceRow> namespaces;
 
     record KeyChange(String table, String key, long from, long to, String margin, boolean exhausted) {}
 
-    record Report(boolean applied, List<Fence.Change> namespaces, List<KeyChange> keys, List<String> skipped) {}
+    record Report(List<Fence.Change> namespaces, List<KeyChange> keys, List<String> skipped) {}
 
     /** Reads what there is to raise: everything, or only the named keys. */
     Advance(Backend backend, Margin margin, Fence fence, List<String> only) {
@@ -43,6 +47,10 @@ final class Advance {
         if (!only.isEmpty()) {
             keepOnly(only);
         }
+    }
+
+    List<String> warnings() {
+        return warnings;
     }
 
     boolean hasKeys() {
@@ -66,16 +74,24 @@ final class Advance {
                                 : some.stream().map(row -> changeOf(table, row)).toList());
             }
         });
-        return new Report(confirmed, fenced, raised, skipped);
+        return new Report(fenced, raised, skipped);
     }
 
-    /** A database may have either table alone. MySQL does not tell a missing table from one that is not granted. */
+    /** A database may have either table alone. MySQL does not tell a missing table from one that is not granted, so an unreadable leaf_alloc is only a warning: an account with the least grants always meets one. */
     private void readKeys() {
         List<SetupException> failures = new ArrayList<>();
         for (CounterTable table : CounterTable.values()) {
             try {
                 keys.put(table, backend.call(Store.Queue.KEYS, tables -> keysOf(tables, table)));
             } catch (SetupException e) {
+                if (!isMissing(table, e)) {
+                    if (table == CounterTable.ID_SEGMENT) {
+                        throw e;
+                    }
+                    warnings.add(
+                            "leaf_alloc cannot be read, and is NOT raised. If this database has one, put that right and run this again. "
+                                    + e.getMessage());
+                }
                 failures.add(e);
                 skipped.add(table.tableName());
             }
@@ -83,6 +99,20 @@ final class Advance {
         if (keys.isEmpty()) {
             throw failures.get(0);
         }
+    }
+
+    /** Returns whether the database said that this very table does not exist. */
+    private static boolean isMissing(CounterTable table, SetupException failure) {
+        Pattern named = Pattern.compile("\\b" + table.tableName() + "\\b(?!\\.)");
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof SQLException e) {
+                String message = String.valueOf(e.getMessage());
+                if (e.getErrorCode() == 1146 || "42P01".equals(e.getSQLState()) || message.contains("no such table")) {
+                    return named.matcher(message).find();
+                }
+            }
+        }
+        return false;
     }
 
     private static List<CounterRow> keysOf(Tables tables, CounterTable table) {
@@ -108,7 +138,10 @@ final class Advance {
 
     private static boolean isNamed(CounterTable table, CounterRow row, String name) {
         return row.name()
-                .equals(table == CounterTable.LEAF_ALLOC ? name : name.strip().toLowerCase(Locale.ROOT));
+                .equals(
+                        table == CounterTable.LEAF_ALLOC
+                                ? name
+                                : UserText.trim(name).toLowerCase(Locale.ROOT));
     }
 
     private List<KeyChange> raise(Counters counters, CounterTable table, List<CounterRow> rows) {

@@ -64,6 +64,7 @@ final class AdvanceCommand implements Callable<Integer> {
                 Require.between("--max-clock-skew", maxClockSkew, Duration.ofMillis(100), Duration.ofDays(1)));
         try (Backend backend = database.open()) {
             Advance advance = new Advance(backend, margin, fence, only);
+            advance.warnings().forEach(warning -> terminal.note("WARNING: " + Show.safe(warning)));
             boolean assumed = advance.hasKeys() && margin.isAssumed();
             Require.that(
                     !(confirmed && assumed),

@@ -42,24 +42,20 @@ record Fence(Duration leaseHorizon, Duration maxClockSkew) {
     /** Works out the change, and makes it if {@code confirmed}. Otherwise it neither writes nor locks. */
     Change raise(Tables tables, NamespaceRow namespace, InstantSource localClock, boolean confirmed) {
         long now = now(tables, localClock);
+        List<WorkerRow> workers = tables.workers(namespace.name());
+        checkHold(namespace.name(), workers);
         String laneName = Names.laneOf(namespace.name());
         Counters counters = tables.counters(CounterTable.ID_SEGMENT);
         CounterRow locked = confirmed ? counters.lockOrCreate(laneName, 0) : null;
-        long from = locked != null
-                ? locked.next()
-                : counters.all().stream()
-                        .filter(row -> row.name().equals(laneName))
-                        .mapToLong(CounterRow::next)
-                        .sum();
+        long from = locked != null ? locked.next() : Keys.laneCounter(counters.all(), namespace.name());
         IdSpace space = new IdSpace(namespace.layout());
         long laneTime = space.timeOfLaneCounter(from);
         long newTime = Math.min(
                 space.lastTime() + 1, Math.max(now, laneTime) + laneMargin().toMillis());
         long to = Math.max(from, space.laneCounterAt(newTime));
         long heldUntil = Math.max(namespace.heldUntil(), now + hold().toMillis());
-        List<WorkerRow> lapsed = tables.workers(namespace.name()).stream()
-                .filter(row -> hasLapsed(row, now))
-                .toList();
+        List<WorkerRow> lapsed =
+                workers.stream().filter(row -> hasLapsed(row, now)).toList();
         if (locked != null) {
             tables.holdWorkers(namespace.name(), heldUntil);
             counters.advance(locked, to);
@@ -73,6 +69,21 @@ record Fence(Duration leaseHorizon, Duration maxClockSkew) {
                 to,
                 Instant.ofEpochMilli(newTime),
                 laneTime > now + laneMargin().toMillis());
+    }
+
+    /** A lease's length shows its holder's horizon. No horizon is over a day, so a longer one is a bad clock's. */
+    private void checkHold(String namespace, List<WorkerRow> workers) {
+        long longest = workers.stream()
+                .filter(row -> row.token() != null)
+                .mapToLong(row -> row.until() - row.lastSeen())
+                .filter(length -> length <= Duration.ofDays(1).toMillis())
+                .max()
+                .orElse(0);
+        if (longest > hold().toMillis()) {
+            throw new SetupException("A lease in the namespace " + namespace + " runs for "
+                    + Show.duration(Duration.ofMillis(longest)) + ", longer than the hold of " + Show.duration(hold())
+                    + ". Pass --lease-horizon " + (longest + 999) / 1000 + "s, or more.");
+        }
     }
 
     /** One clock that is behind would fence too little, and one that is far ahead would push the lane for good. */

@@ -52,6 +52,16 @@ final class Keys {
         return counters;
     }
 
+    /** Returns 0 for a lane that has never been used. */
+    static long laneCounter(List<CounterRow> rows, String namespace) {
+        String lane = Names.laneOf(namespace);
+        return rows.stream()
+                .filter(row -> row.name().equals(lane))
+                .mapToLong(CounterRow::next)
+                .findFirst()
+                .orElse(0);
+    }
+
     static List<Key> among(List<CounterRow> rows) {
         return rows.stream()
                 .filter(row -> !Names.isLane(row.name()))

@@ -81,6 +81,10 @@ final class Margin {
             reasons.add("A key's margin is the IDs issued in the lost time, plus two segments for each process:");
             reasons.add("--lost " + Show.duration(lost()) + mark(lost) + ", --rate " + Show.figure(load().rate()) + "/s"
                     + mark(rate) + ", --processes " + Show.count(processes()) + mark(processes) + ".");
+            if (step == null) {
+                reasons.add("Steps come from the defaults or the key's row. If the application sets larger steps,");
+                reasons.add("or a longer segment lifetime, pass --step.");
+            }
         }
         return reasons;
     }

@@ -97,6 +97,8 @@ final class MigrateCommand implements Runnable {
         for (String privileges : SERVICE_PRIVILEGES) {
             terminal.print((account == null ? "-- " : "") + "GRANT " + privileges + " TO " + grantee + ";");
         }
+        terminal.print("-- To use or advance Leaf's table, if there is one:");
+        terminal.print("-- GRANT SELECT, UPDATE ON leaf_alloc TO " + grantee + ";");
         terminal.print("-- The account that runs `sleet advance` also needs:");
         terminal.print("-- GRANT UPDATE (held_until) ON id_namespace TO " + grantee + ";");
     }

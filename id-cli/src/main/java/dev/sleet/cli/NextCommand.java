@@ -4,6 +4,7 @@ import dev.sleet.core.IdEvent;
 import dev.sleet.core.IdLayout;
 import dev.sleet.core.SetupException;
 import dev.sleet.core.internal.Require;
+import dev.sleet.core.internal.UserText;
 import dev.sleet.hybrid.HybridIdGenerator;
 import dev.sleet.segment.IdDatabase;
 import dev.sleet.segment.internal.Backend;
@@ -11,12 +12,16 @@ import dev.sleet.segment.internal.Names;
 import dev.sleet.segment.internal.store.Grant;
 import dev.sleet.segment.internal.store.NamespaceRow;
 import dev.sleet.segment.internal.store.Store;
+import dev.sleet.segment.internal.store.Tables;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -34,6 +39,7 @@ import picocli.CommandLine.Option;
 final class NextCommand implements Callable<Integer> {
     private static final String DEFAULT_NAMESPACE = "default";
     private static final int BATCH = 10_000;
+    private static final Pattern RANGE = Pattern.compile("(\\d{1,9}) *- *(\\d{1,9})");
 
     /** The most that a run which is cut short can waste of a key. */
     private static final int LARGEST_GRANT = 100_000;
@@ -53,6 +59,12 @@ final class NextCommand implements Callable<Integer> {
             description = "The layout for a new namespace, which keeps it for ever: " + Layouts.CHOICES + ".")
     private @Nullable IdLayout layout;
 
+    @Option(
+            names = "--worker-ids",
+            paramLabel = "FIRST-LAST",
+            description = "The worker IDs to lease from, as in 512-991. Default: all below the lane.")
+    private @Nullable String workerIds;
+
     @Mixin
     private final Json json = new Json();
 
@@ -69,6 +81,7 @@ final class NextCommand implements Callable<Integer> {
         Require.that(
                 key == null || (namespace == null && layout == null),
                 "A key has no namespace or layout. Leave out --key, or both of those.");
+        Require.that(key == null || workerIds == null, "A key has no worker IDs. Leave out --key or --worker-ids.");
         String name = key != null
                 ? Names.normalize("--key", key)
                 : Names.normalize("--namespace", Objects.requireNonNullElse(namespace, DEFAULT_NAMESPACE));
@@ -99,11 +112,15 @@ final class NextCommand implements Callable<Integer> {
     }
 
     private void printSnowflakes(Backend backend, String name, Rows<Long> rows) {
-        try (HybridIdGenerator ids = HybridIdGenerator.builder(backend)
-                .namespace(name)
-                .layout(layoutOf(backend, name))
-                .listener(this::onEvent)
-                .build()) {
+        HybridIdGenerator.Builder builder =
+                HybridIdGenerator.builder(backend).namespace(name).listener(this::onEvent);
+        if (workerIds != null) {
+            Matcher range = RANGE.matcher(UserText.trim(workerIds));
+            Require.that(
+                    range.matches(), "--worker-ids=%s must be FIRST-LAST, as in 512-991.", UserText.quote(workerIds));
+            builder.workerIds(Integer.parseInt(range.group(1)), Integer.parseInt(range.group(2)));
+        }
+        try (HybridIdGenerator ids = builder.layout(layoutOf(backend, name)).build()) {
             for (long left = count; left > 0; left -= BATCH) {
                 LongStream.of(ids.nextIds((int) Math.min(left, BATCH))).forEach(rows::accept);
             }
@@ -115,14 +132,25 @@ final class NextCommand implements Callable<Integer> {
         if (stored.isPresent()) {
             return Layouts.stored(stored.get(), layout);
         }
-        // A typo must not start a second namespace, whose IDs could repeat those of the first.
-        if (layout == null && !name.equals(DEFAULT_NAMESPACE)) {
-            throw new SetupException(
-                    "The database has no namespace " + name + ". Check its spelling, or pass --layout to create it.");
+        if (layout == null) {
+            refuseSecondNamespace(backend, name);
         }
         IdLayout chosen = Objects.requireNonNullElse(layout, IdLayout.DEFAULT);
         terminal.note("Creating the namespace " + name + ", with the layout " + Layouts.name(chosen) + ".");
         return chosen;
+    }
+
+    /** A typo or a forgotten option must not start a second namespace, whose IDs could repeat those of the first. */
+    private static void refuseSecondNamespace(Backend backend, String name) {
+        List<String> others = backend.call(Store.Queue.KEYS, Tables::namespaces).stream()
+                .map(NamespaceRow::name)
+                .filter(other -> !other.equals(Demo.NAMESPACE) && !other.equals(name))
+                .toList();
+        if (!others.isEmpty() || !name.equals(DEFAULT_NAMESPACE)) {
+            throw new SetupException("The database has no namespace " + name + "."
+                    + (others.isEmpty() ? "" : " It has: " + Show.safe(String.join(", ", others)) + ".")
+                    + " Name your service's with --namespace, or pass --layout to create this one.");
+        }
     }
 
     private Backend openEmbedded() throws IOException {

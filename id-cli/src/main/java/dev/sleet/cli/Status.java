@@ -1,7 +1,6 @@
 package dev.sleet.cli;
 
 import dev.sleet.core.internal.IdSpace;
-import dev.sleet.segment.internal.Names;
 import dev.sleet.segment.internal.store.CounterRow;
 import dev.sleet.segment.internal.store.CounterTable;
 import dev.sleet.segment.internal.store.NamespaceRow;
@@ -59,11 +58,7 @@ record Status(
     }
 
     private static Namespace namespace(NamespaceRow row, List<WorkerRow> workers, List<CounterRow> counters, long now) {
-        long lane = counters.stream()
-                .filter(counter -> counter.name().equals(Names.laneOf(row.name())))
-                .mapToLong(CounterRow::next)
-                .findFirst()
-                .orElse(0);
+        long lane = Keys.laneCounter(counters, row.name());
         return new Namespace(
                 row.name(),
                 Layouts.name(row.layout()),

@@ -203,6 +203,44 @@ class AdvanceTest {
         assertThat(db.queryLong("SELECT held_until FROM id_namespace")).isZero();
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"DROP TABLE id_schema", "UPDATE id_schema SET oldest_reader = 99"})
+    void anUnusableIdSegmentFailsBeforeAnyWrite(String damage) {
+        db.execute(LEAF_ALLOC);
+        db.execute("INSERT INTO leaf_alloc VALUES ('Bill', 1, 1000)");
+        db.execute(damage);
+
+        Run.on(db, Run.words("advance --margin 7 --yes"))
+                .failed(Exit.NEEDS_CHANGE, damage.startsWith("DROP") ? "id_schema" : "Upgrade Sleet");
+        assertThat(db.queryLong("SELECT max_id FROM leaf_alloc")).isOne();
+    }
+
+    @Test
+    void warnsOfAnUnreadableLeafAllocButNotOfAMissingOne() {
+        assertThat(Run.on(db, "advance").succeeded().err()).doesNotContain("WARNING");
+        db.execute("CREATE TABLE leaf_alloc (other INT)");
+        assertThat(Run.on(db, "advance").succeeded().err()).contains("WARNING: leaf_alloc");
+    }
+
+    @Test
+    void refusesAHoldShorterThanALeaseOfUpToADay() {
+        Run.on(db, "next").succeeded();
+        db.execute("UPDATE id_worker SET token = 't', reserved_until = last_seen + 3600000");
+
+        Run.on(db, "advance", "--yes").failed(Exit.NEEDS_CHANGE, "--lease-horizon 3600s");
+        assertThat(db.queryLong("SELECT held_until FROM id_namespace")).isZero();
+        Run.on(db, "advance", "--yes", "--lease-horizon", "3600s").succeeded();
+        db.execute("UPDATE id_worker SET reserved_until = last_seen + 90000000");
+        Run.on(db, "advance", "--yes").succeeded();
+    }
+
+    @Test
+    void trimsAKeyAndSaysWhenItsStepIsAGuess() {
+        Run.on(db, "key", "create", "a").succeeded();
+        assertThat(Run.on(db, "advance", "--key", "\uFEFFa").succeeded().out()).contains("pass --step");
+        assertThat(Run.on(db, "advance", "--step", "9").succeeded().out()).doesNotContain("pass --step");
+    }
+
     private Map<String, IdGenerator> startProcess() {
         IdDatabase database = connect();
         Duration patience = Duration.ofMinutes(1);

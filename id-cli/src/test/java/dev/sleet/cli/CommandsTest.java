@@ -51,6 +51,26 @@ class CommandsTest {
     }
 
     @Test
+    void nextCreatesNoDefaultNamespaceBesideAServices() {
+        try (TestDatabase db = Run.migrated(Engine.SQLITE)) {
+            Run.on(db, Run.words("next --namespace shop --layout default")).succeeded();
+            Run.on(db, "next").failed(Exit.NEEDS_CHANGE, "It has: shop", "--namespace");
+            assertThat(db.queryLong("SELECT COUNT(*) FROM id_namespace")).isOne();
+        }
+    }
+
+    @Test
+    void nextLeasesOnlyTheGivenWorkersAndIgnoresTheDemosNamespace() {
+        try (TestDatabase db = Run.migrated(Engine.SQLITE)) {
+            Run.on(db, Run.words("next --layout default --namespace", Demo.NAMESPACE))
+                    .succeeded();
+            long id = Run.on(db, "next", "--worker-ids", "700-700").ids().get(0);
+            assertThat(IdLayout.DEFAULT.decode(id).worker()).isEqualTo(700);
+            Run.on(db, "next", "--worker-ids", "many").failed(Exit.BAD_INPUT, "FIRST-LAST");
+        }
+    }
+
+    @Test
     void statusShowsALiveWorkerWithItsHolderSkewAndLease() {
         SteppedClock clock = new SteppedClock();
         clock.step(Duration.ofHours(1));

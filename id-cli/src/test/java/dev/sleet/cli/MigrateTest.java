@@ -70,6 +70,7 @@ class MigrateTest {
             asAccount(db, "advance", "--margin", "5", "--yes").failed(Exit.NEEDS_CHANGE, "privilege");
 
             db.execute(script.substring(script.lastIndexOf("GRANT")));
+            assertThat(script).contains("-- GRANT SELECT, UPDATE ON leaf_alloc TO ");
             asAccount(db, "advance", "--margin", "5", "--yes").succeeded();
         });
     }

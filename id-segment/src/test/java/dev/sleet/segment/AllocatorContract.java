@@ -239,6 +239,7 @@ abstract class AllocatorContract {
 
         assertThat(singly(ids, 200)).isEqualTo(range(51, 251));
         assertThat(events).extracting(IdEvent::code).containsOnlyOnce(IdEvent.Code.LOST_WRITES);
+        assertThat(events.toString()).contains("Cut the services off", "sleet advance", "restart", "runbook");
     }
 
     @Test

@@ -32,7 +32,8 @@ public record Grant(long start, long end, CounterRow row, long knownEnd) {
                     IdEvent.Code.LOST_WRITES,
                     "The counter " + UserText.quote(row.name()) + " is at " + row.next() + ", below the " + knownEnd
                             + " already granted here. This process goes on above that, but others may repeat IDs."
-                            + " Run `sleet advance`.");
+                            + " Cut the services off from the database, run `sleet advance`, and restart them."
+                            + " See LOST_WRITES in docs/runbook.md.");
         }
     }
 }
