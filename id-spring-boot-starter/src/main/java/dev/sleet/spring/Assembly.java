@@ -16,6 +16,7 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import javax.sql.DataSource;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.config.NamedBeanHolder;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.util.ClassUtils;
@@ -33,6 +34,8 @@ final class Assembly {
     private final Set<IdDatabase> owned = ConcurrentHashMap.newKeySet();
     private final Map<String, IdDatabase> inUse = new ConcurrentSkipListMap<>();
 
+    private volatile @Nullable Refills refills;
+
     Assembly(SleetProperties settings, ConfigurableApplicationContext context, Shutdown shutdown) {
         Builders.check(settings);
         this.settings = settings;
@@ -44,6 +47,12 @@ final class Assembly {
     /** Returns the databases that the generator and the allocator run on, by their names in health and meters. */
     Map<String, IdDatabase> databases() {
         return inUse;
+    }
+
+    /** Returns null unless the generator was started here. */
+    @Nullable
+    Refills refills() {
+        return refills;
     }
 
     IdDatabase openDatabase() {
@@ -61,13 +70,24 @@ final class Assembly {
 
     HybridIdGenerator startGenerator() {
         IdDatabase database = mainDatabase();
-        HybridIdGenerator.Builder builder =
-                Builders.generator(settings.generator(), database).listener(listeners());
+        HybridIdGenerator.Builder builder = Builders.generator(settings.generator(), database);
+        IdListener listeners = listeners();
         // By name, because an application's own Clock bean is often fixed or offset.
         if (context.containsBean(CLOCK_BEAN)) {
             builder.clock(context.getBean(CLOCK_BEAN, InstantSource.class));
         }
-        HybridIdGenerator generator = Builders.under("sleet.generator", () -> startup.get(builder::build));
+        HybridIdGenerator generator = Builders.under(
+                "sleet.generator",
+                () -> startup.get(() -> {
+                    // A new one for each attempt, as the outages of a failed start never end.
+                    Refills watched = new Refills(settings.generator().callTimeout());
+                    refills = watched;
+                    return builder.listener(event -> {
+                                watched.onEvent(event);
+                                listeners.onEvent(event);
+                            })
+                            .build();
+                }));
         closeUnlessOwned(database, generator::close);
         return generator;
     }

@@ -34,6 +34,10 @@ final class Builders {
                         || settings.generator().layout() != null,
                 "With sleet.mybatis-plus.enabled, sleet.generator.layout must be set. Use twitter if any table holds IDs"
                         + " from MyBatis-Plus, as the default layout would sort new rows below them.");
+        int maxKeyTags = settings.metrics().maxKeyTags();
+        require(
+                maxKeyTags >= 0 && maxKeyTags <= 1_000,
+                "Under sleet.metrics: max-key-tags=" + maxKeyTags + " must be between 0 and 1000.");
         try (IdDatabase scratch = IdDatabase.inMemory()) {
             under("sleet.generator", () -> generator(settings.generator(), scratch));
             under("sleet.segments", () -> allocator(settings, scratch));

@@ -24,7 +24,8 @@ final class MonitoringConfiguration {
             ObjectProvider<HybridIdGenerator> generator,
             ObjectProvider<SegmentAllocator> allocator,
             Assembly assembly) {
-        return new SleetHealth(generator.getIfUnique(), allocator.getIfUnique(), assembly.databases());
+        return new SleetHealth(
+                generator.getIfUnique(), allocator.getIfUnique(), assembly.databases(), assembly.refills());
     }
 
     @Configuration(proxyBeanMethods = false)
@@ -71,9 +72,8 @@ final class MonitoringConfiguration {
             int maxKeyTags = settings.metrics().maxKeyTags();
             return () -> registries.ifUnique(registry -> {
                 generators.forEach(generator -> SleetMetrics.of(generator).bindTo(registry));
-                allocators.ifUnique(allocator -> Builders.under(
-                                "sleet.metrics", () -> SleetMetrics.of(allocator, "main", maxKeyTags))
-                        .bindTo(registry));
+                allocators.ifUnique(allocator ->
+                        SleetMetrics.of(allocator, "main", maxKeyTags).bindTo(registry));
                 assembly.databases()
                         .forEach((name, database) ->
                                 SleetMetrics.of(database, name).bindTo(registry));

@@ -1,11 +1,13 @@
 package dev.sleet.spring;
 
+import dev.sleet.hybrid.Cause;
 import dev.sleet.hybrid.HybridIdGenerator;
 import dev.sleet.hybrid.HybridStatus;
 import dev.sleet.segment.AllocatorStatus;
 import dev.sleet.segment.DatabaseStatus.Breaker;
 import dev.sleet.segment.IdDatabase;
 import dev.sleet.segment.SegmentAllocator;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 record SleetHealth(
         @Nullable HybridIdGenerator generator,
         @Nullable SegmentAllocator allocator,
-        Map<String, IdDatabase> databases) {
+        Map<String, IdDatabase> databases,
+        @Nullable Refills refills) {
 
     record Verdict(String status, Map<String, Object> details) {}
 
@@ -30,7 +33,7 @@ record SleetHealth(
         return new Verdict(canIssue ? "UP" : "DOWN", details);
     }
 
-    private static boolean describe(HybridIdGenerator generator, Map<String, Object> details) {
+    private boolean describe(HybridIdGenerator generator, Map<String, Object> details) {
         HybridStatus status = generator.status();
         details.put("namespace", generator.namespace());
         details.put("mode", status.mode());
@@ -41,7 +44,18 @@ record SleetHealth(
         details.put("reserveLeft", status.reserveLeft());
         details.put("idsBuffered", status.idsBuffered());
         details.put("failedCalls", status.failedCalls());
-        return status.canIssue();
+        return status.canIssue() || isRefilling(generator, status);
+    }
+
+    /** With no lease, the buffer can be empty between two segments, and a call then waits for the next. */
+    private boolean isRefilling(HybridIdGenerator generator, HybridStatus status) {
+        IdDatabase database = databases.get("main");
+        return refills != null
+                && database != null
+                && (status.cause() == Cause.NO_LEASE || status.cause() == Cause.SEGMENTS_ONLY)
+                && Instant.now().isBefore(generator.layout().lastInstant())
+                && database.status().breaker() == Breaker.CLOSED
+                && refills.isExpected(database.status().grants());
     }
 
     /**

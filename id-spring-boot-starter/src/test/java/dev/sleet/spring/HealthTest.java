@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.sleet.core.IdGenerator;
 import dev.sleet.hybrid.Cause;
+import dev.sleet.hybrid.HybridIdGenerator;
 import dev.sleet.hybrid.Mode;
 import dev.sleet.segment.DatabaseStatus.Breaker;
 import dev.sleet.segment.IdDatabase;
@@ -15,7 +16,9 @@ import dev.sleet.segment.SegmentAllocator;
 import dev.sleet.testkit.Relay;
 import dev.sleet.testkit.SteppedClock;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -98,6 +101,40 @@ class HealthTest extends OnMySql {
                         assertHealth(app, "UP");
                     });
         }
+    }
+
+    @Test
+    void anEmptyLaneIsUpUntilItsRequestsFail() {
+        try (Relay relay = mysql.relay()) {
+            app().withPropertyValues(
+                            "sleet.datasource.url=" + mysql.urlThrough(relay),
+                            "sleet.generator.segments-only=true",
+                            "sleet.generator.call-timeout=1m")
+                    .run(app -> {
+                        HybridIdGenerator ids = app.getBean(HybridIdGenerator.class);
+                        try (Connection other =
+                                        DriverManager.getConnection(mysql.url(), mysql.user(), mysql.password());
+                                Statement lock = other.createStatement()) {
+                            other.setAutoCommit(false);
+                            lock.execute("SELECT * FROM id_segment FOR UPDATE");
+                            while (ids.status().canIssue()) {
+                                ids.nextIds((int) Math.max(
+                                        1, Math.min(10_000, ids.status().idsBuffered())));
+                            }
+                            assertHealth(app, "UP").containsEntry("idsBuffered", 0L);
+                            relay.refuse();
+                            await().atMost(Duration.ofSeconds(30)).untilAsserted(() -> assertHealth(app, "DOWN"));
+                        }
+                    });
+        }
+    }
+
+    @Test
+    void aClosedGeneratorWithNoLeaseGoesDown() {
+        Apps.inMemory("sleet.generator.segments-only=true").run(app -> {
+            app.getBean(HybridIdGenerator.class).close();
+            await().untilAsserted(() -> assertHealth(app, "DOWN"));
+        });
     }
 
     @Test

@@ -34,6 +34,13 @@ import org.springframework.core.io.support.PathMatchingResourcePatternResolver;
 class SettingsTest {
 
     @Test
+    void tooManyKeyTagsAreRefusedBeforeADatabaseIsLookedFor() {
+        Apps.with()
+                .withPropertyValues("sleet.metrics.max-key-tags=1001")
+                .run(app -> assertThat(Apps.refusal(app)).hasMessageContaining("max-key-tags=1001"));
+    }
+
+    @Test
     void everyBuilderSettingIsADescribedProperty() throws IOException {
         List<Map<String, Object>> properties = metadata();
         assertThat(properties).allSatisfy(property -> assertThat(property).containsKey("description"));
