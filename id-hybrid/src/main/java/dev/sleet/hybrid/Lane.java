@@ -17,8 +17,7 @@ import org.jspecify.annotations.Nullable;
  * old. The buffers hold no position of their own: what is left of a segment is whatever lies above the last ID.
  */
 final class Lane {
-    static final long RETRY_NANOS = 200 * NANOS_PER_MILLI;
-
+    private static final long RETRY_NANOS = 200 * NANOS_PER_MILLI;
     private static final long OLD_AFTER_NANOS = 5_000 * NANOS_PER_MILLI;
     private static final long SHORTEST_WINDOW_NANOS = 100 * NANOS_PER_MILLI;
 

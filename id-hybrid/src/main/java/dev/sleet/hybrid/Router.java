@@ -100,9 +100,8 @@ final class Router implements Cursor.Guide, Backend.Tenant {
     }
 
     @Override
-    public long attempt(Cursor cursor, long startedAt) {
+    public long attempt(Cursor cursor, long waited) {
         Future<?> nextReply = reply.get();
-        long waited = timeline.nanoTime() - startedAt;
         long highest = watch.highest();
         long wall = steer();
         Route taken = route.get();
@@ -113,7 +112,7 @@ final class Router implements Cursor.Guide, Backend.Tenant {
         long doubt = doubtLeft(taken, nanos);
 
         if (doubt > 0 && waited < settings.doubtNanos()) {
-            timeline.await(nextReply, Math.min(doubt, settings.doubtNanos() - waited));
+            await(nextReply, Math.min(doubt, settings.doubtNanos() - waited));
         } else if (isExhausted(taken, last, reference)) {
             throw lifespan.exhausted();
         } else if (!watch.permits(highest, wall)) {
@@ -219,7 +218,11 @@ final class Router implements Cursor.Guide, Backend.Tenant {
                     cause);
         }
         leases.poll();
-        timeline.await(nextReply, Math.min(left, Lane.RETRY_NANOS / 2));
+        await(nextReply, left);
+    }
+
+    private void await(Future<?> nextReply, long nanos) {
+        timeline.await(nextReply, Math.min(nanos, cursor.longestWaitNanos()));
     }
 
     /** Returns why the request that would improve on this route last failed, if it did. */

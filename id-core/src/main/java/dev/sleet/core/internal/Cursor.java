@@ -65,11 +65,11 @@ public final class Cursor {
     @FunctionalInterface
     public interface Guide {
         /**
-         * Makes one attempt for a call that began at {@code startedAt} on {@code nanoTime}.
+         * Makes one attempt for a call that has waited so many nanoseconds. It may wait for {@link #longestWaitNanos}.
          *
          * @return an ID, {@link #RETRY} or {@link #TOO_FAST}
          */
-        long attempt(Cursor cursor, long startedAt);
+        long attempt(Cursor cursor, long waited);
     }
 
     /** Creates a cursor whose IDs have {@code firstTime} or a later time. */
@@ -131,16 +131,13 @@ public final class Cursor {
     }
 
     private long nextIdWithGuide() {
-        long startedAt = timeline.nanoTime();
+        long waited = 0;
         long napped = 0;
         boolean hasPriority = false;
         try {
-            while (true) {
-                if (isClosed()) {
-                    throw new ClosedException(
-                            "The generator is closed. Close it after the code that uses it has stopped.");
-                }
-                long id = hasPriority || starving.get() == 0 ? guide.attempt(this, startedAt) : TOO_FAST;
+            while (!isClosed()) {
+                long before = timeline.nanoTime();
+                long id = hasPriority || starving.get() == 0 ? guide.attempt(this, waited) : TOO_FAST;
                 if (id > 0) {
                     return id;
                 }
@@ -148,13 +145,18 @@ public final class Cursor {
                     if (napped > callTimeout.toNanos()) {
                         throw overloaded();
                     }
-                    if (!hasPriority && timeline.nanoTime() - startedAt > callTimeout.toNanos() / 10) {
+                    if (!hasPriority && napped > callTimeout.toNanos() / 10) {
                         hasPriority = true;
                         starving.incrementAndGet();
                     }
-                    napped += nap();
+                    timeline.sleep(pace.napNanos());
                 }
+                // Any more than this was a pause of the process, which must not use up the call's patience.
+                long spent = Math.min(timeline.nanoTime() - before, 2 * longestWaitNanos());
+                waited += spent;
+                napped += id == TOO_FAST ? spent : 0;
             }
+            throw new ClosedException("The generator is closed. Close it after the code that uses it has stopped.");
         } catch (IdException e) {
             failedCalls.increment();
             throw e;
@@ -165,11 +167,9 @@ public final class Cursor {
         }
     }
 
-    /** Sleeps, and returns for how long. A pause of the whole process is no sign of overload, and counts for little. */
-    private long nap() {
-        long before = timeline.nanoTime();
-        timeline.sleep(pace.napNanos());
-        return Math.min(timeline.nanoTime() - before, 10 * pace.napNanos());
+    /** Returns how long one attempt may wait. */
+    public long longestWaitNanos() {
+        return Math.min(callTimeout.toNanos() / 10, 100 * Timeline.NANOS_PER_MILLI);
     }
 
     /**

@@ -35,8 +35,7 @@ public final class FixedWorker implements Cursor.Guide {
     }
 
     @Override
-    public long attempt(Cursor cursor, long startedAt) {
-        long waited = timeline.nanoTime() - startedAt;
+    public long attempt(Cursor cursor, long waited) {
         long last = cursor.last();
         long highest = guard.highest();
         long wall = clock.millis();

@@ -17,6 +17,7 @@ import java.util.random.RandomGenerator;
 
 /** A process's way to the database. It delays and loses messages, and tells the checker what was committed and heard. */
 final class Link implements Store {
+    static final long USUAL_DELAY_MILLIS = 20;
     static final long LONGEST_DELAY_MILLIS = 4_000;
 
     private final Node node;
@@ -102,7 +103,7 @@ final class Link implements Store {
     }
 
     private long delay() {
-        return isStruck() ? random.nextLong(LONGEST_DELAY_MILLIS) : random.nextLong(1, 20);
+        return isStruck() ? random.nextLong(LONGEST_DELAY_MILLIS) : random.nextLong(1, USUAL_DELAY_MILLIS);
     }
 
     private long failureDelay() {

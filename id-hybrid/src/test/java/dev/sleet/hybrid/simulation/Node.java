@@ -41,8 +41,11 @@ final class Node implements Timeline, Scheduler {
     boolean startedOnGoodClocks;
     boolean closed;
 
-    /** A stalled thread may be the one that was about to send a request, which for this process is an outage. */
-    boolean hasStalledThread;
+    /**
+     * A stalled thread may be the one that was about to send a request. For this process, that is an outage, which ends
+     * at this true time: a round trip after the stall.
+     */
+    long blockedUntil;
 
     WorkerRow lease;
     final List<WorkerRow> leases = new ArrayList<>();

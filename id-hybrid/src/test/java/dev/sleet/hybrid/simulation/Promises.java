@@ -43,7 +43,8 @@ final class Promises {
             long lastKeyId,
             long lastDrawn,
             WorkerRow lease,
-            Set<Store.Queue> failing) {}
+            Set<Store.Queue> failing,
+            boolean blocked) {}
 
     Promises(Scenario scenario, VirtualTimeline time, SharedDatabase database, Tally tally) {
         this.scenario = scenario;
@@ -60,7 +61,8 @@ final class Promises {
                 node.lastKeyId,
                 node.lastDrawn(),
                 node.lease,
-                Set.copyOf(node.failing));
+                Set.copyOf(node.failing),
+                node.blockedUntil >= time.trueMillis());
     }
 
     /** Returns the latest time in any ID, lease or segment, which the clocks have to pass before all can be normal. */
@@ -131,7 +133,7 @@ final class Promises {
         long behind = call.startedAt() - parts.time().toEpochMilli();
         check(ahead <= allowed, () -> "Promise 4: " + call.node() + " issued " + parts + ", " + ahead + " ms ahead");
         // In an outage, promise 3 wins: ID time may stand still until the process has heard that it is over.
-        if (!call.node().hasStalledThread
+        if (!call.blocked()
                 && database.calmSince() < call.startedAt() - RECOVERY_MILLIS
                 && !call.failing().contains(Store.Queue.LEASE)
                 && !call.failing().contains(Store.Queue.LANE)) {

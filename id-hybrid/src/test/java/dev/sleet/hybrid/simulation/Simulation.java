@@ -233,7 +233,7 @@ final class Simulation {
             long millis = pauseMillis();
             long until = time.trueMillis() + millis;
             note(Tally.Kind.STALLED_CALLS, "a call on " + node + " stalls for " + millis);
-            node.hasStalledThread = true;
+            node.blockedUntil = Long.MAX_VALUE;
             if (random.nextBoolean()) {
                 pause(host, millis);
             }
@@ -243,7 +243,7 @@ final class Simulation {
             while (time.trueMillis() < until || (!node.isRunning() && !node.dead)) {
                 time.advance(100 * NANOS_PER_MILLI);
             }
-            node.hasStalledThread = false;
+            node.blockedUntil = time.trueMillis() + 2 * Link.USUAL_DELAY_MILLIS;
             if (node.dead && !node.closed) {
                 throw new Killed();
             }
