@@ -30,7 +30,7 @@ public final class Cursor {
     /** As an unsigned number, it is above every ID. */
     private static final long CLOSED = Long.MIN_VALUE;
 
-    private static final int BACK_OFF_SPINS = 32;
+    private static final int BACK_OFF_SPINS = 256;
     private static final AtomicLongFieldUpdater<Cursor> WORD = AtomicLongFieldUpdater.newUpdater(Cursor.class, "word");
 
     private volatile long word;
