@@ -115,6 +115,10 @@ abstract class AllocatorContract {
     void keptHandlesRiseAcrossEvictions() {
         SegmentAllocator allocator = build(step(1_000).maxKeys(1).autoCreateKeys(true));
         List<AtomicLong> highest = List.of(new AtomicLong(), new AtomicLong(), new AtomicLong());
+        List<IdGenerator> kept = new ArrayList<>();
+        for (int k = 0; k < 3; k++) {
+            kept.add(checkedAgainst(highest.get(k), allocator.generator(key + k)));
+        }
 
         atOnce(4, thread -> {
             List<IdGenerator> handles = new ArrayList<>();
@@ -126,8 +130,16 @@ abstract class AllocatorContract {
                     .toArray();
         });
 
+        // The cache evicts on a caller's thread, which may have been held up until all those calls were over.
+        eventually().until(() -> {
+            boolean evicted = allocator.status().keys().size() <= 1;
+            if (!evicted) {
+                allocator.warm(key + 0);
+            }
+            return evicted;
+        });
+        kept.forEach(IdGenerator::nextId);
         assertThat(highest).as("an eviction leaves a gap").anyMatch(id -> id.get() > 1_000);
-        eventually().until(() -> allocator.status().keys().size() <= 1);
     }
 
     @Test
