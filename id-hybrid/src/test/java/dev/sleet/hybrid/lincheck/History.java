@@ -1,6 +1,7 @@
 package dev.sleet.hybrid.lincheck;
 
 import dev.sleet.core.ClosedException;
+import dev.sleet.core.internal.Cursor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -56,7 +57,11 @@ final class History {
                 .minimizeFailedScenario(false)
                 .addGuarantee(ManagedStrategyGuaranteeKt.forClasses(Book.class.getName())
                         .allMethods()
-                        .treatAsAtomic());
+                        .treatAsAtomic())
+                // A bounded spin that touches no memory, which the checker would take for a livelock.
+                .addGuarantee(ManagedStrategyGuaranteeKt.forClasses(Cursor.class.getName())
+                        .methods("backOff")
+                        .ignore());
     }
 
     void call(Supplier<long[]> call) {
