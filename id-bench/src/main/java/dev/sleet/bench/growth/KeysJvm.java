@@ -31,7 +31,7 @@ final class KeysJvm {
 
     private static final int LOADERS = 4;
     private static final int WARM_UP_ROUNDS = 4;
-    private static final int ROUNDS = 8;
+    private static final int ROUNDS = 30;
     private static final int CALLS_PER_ROUND = 500_000;
 
     /** Keeps the compiler from dropping the calls' results. */

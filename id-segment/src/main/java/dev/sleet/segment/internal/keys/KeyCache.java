@@ -6,6 +6,7 @@ import com.github.benmanes.caffeine.cache.RemovalCause;
 import dev.sleet.core.ClosedException;
 import dev.sleet.core.IdGenerator;
 import dev.sleet.core.UnavailableException;
+import dev.sleet.core.internal.Require;
 import dev.sleet.core.internal.UserText;
 import dev.sleet.segment.AllocatorStatus;
 import dev.sleet.segment.internal.Backend;
@@ -72,6 +73,12 @@ public final class KeyCache implements Backend.Tenant {
     }
 
     public IdGenerator generator(String text) {
+        checkOpen();
+        // Text that finds a buffer is already spelled as its key is, and reading it through would cost most of a call.
+        KeyBuffer held = buffers.policy().getIfPresentQuietly(Require.present("key", text));
+        if (held != null) {
+            return new KeyHandle(this, held.key(), held);
+        }
         String key = normalize(text);
         return new KeyHandle(this, key, buffers.policy().getIfPresentQuietly(key));
     }
