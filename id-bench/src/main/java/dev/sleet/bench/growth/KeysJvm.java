@@ -30,8 +30,8 @@ final class KeysJvm {
     static final int BUSY_KEYS = 1_000;
 
     private static final int LOADERS = 4;
-    private static final int WARM_UP_ROUNDS = 4;
-    private static final int ROUNDS = 30;
+    private static final int WARM_UP_ROUNDS = 15;
+    private static final int ROUNDS = 25;
     private static final int CALLS_PER_ROUND = 500_000;
 
     /** Keeps the compiler from dropping the calls' results. */

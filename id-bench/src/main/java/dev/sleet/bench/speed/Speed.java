@@ -56,7 +56,7 @@ public final class Speed implements Callable<Integer> {
     @Option(
             names = {"-f", "--forks"},
             description = "JVMs for each benchmark.")
-    int forks = 2;
+    int forks = 3;
 
     @Option(
             names = {"-w", "--warmups"},

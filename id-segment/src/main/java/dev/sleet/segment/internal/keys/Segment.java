@@ -1,14 +1,17 @@
 package dev.sleet.segment.internal.keys;
 
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 
 /** A granted range of a key's IDs. Callers claim offsets with one atomic add; those past the size are void. */
 final class Segment {
     static final Segment EMPTY = new Segment(0, 0);
 
+    private static final AtomicLongFieldUpdater<Segment> TAKEN =
+            AtomicLongFieldUpdater.newUpdater(Segment.class, "taken");
+
     final long start;
     final long size;
-    private final AtomicLong taken = new AtomicLong();
+    private volatile long taken;
 
     /** Offsets below this need no attention. From it on, the buffer may want to start a load. */
     volatile long quietBelow;
@@ -20,7 +23,7 @@ final class Segment {
 
     /** Claims {@code count} offsets and returns the first. */
     long take(int count) {
-        return taken.getAndAdd(count);
+        return TAKEN.getAndAdd(this, count);
     }
 
     /** Returns the IDs that a claim of {@code count} offsets from {@code offset} has won. */
@@ -29,7 +32,7 @@ final class Segment {
     }
 
     long used() {
-        return Math.min(taken.get(), size);
+        return Math.min(taken, size);
     }
 
     long left() {
@@ -38,6 +41,6 @@ final class Segment {
 
     /** Makes every later claim void. */
     void seal() {
-        taken.getAndAdd(size);
+        TAKEN.getAndAdd(this, size);
     }
 }
