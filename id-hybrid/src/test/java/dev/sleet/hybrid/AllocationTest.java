@@ -3,6 +3,8 @@ package dev.sleet.hybrid;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sleet.core.IdGenerator;
+import dev.sleet.segment.IdDatabase;
+import dev.sleet.segment.SegmentAllocator;
 import java.lang.management.ManagementFactory;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -26,6 +28,19 @@ class AllocationTest extends Rig {
 
         assertThat(bytesAllocatedBy(ids, millisBetweenCalls)).isZero();
         assertThat(ids.status().mode()).isEqualTo(mode);
+    }
+
+    @Test
+    void aCallOnAKeyAllocatesNothingEvenIfItLooksTheKeyUp() {
+        try (IdDatabase database = IdDatabase.inMemory();
+                SegmentAllocator segments =
+                        SegmentAllocator.builder(database).minStep(1_000_000).build()) {
+            segments.createKey("order", 1);
+            IdGenerator byName = () -> segments.generator("order").nextId();
+            bytesAllocatedBy(byName, 0);
+
+            assertThat(bytesAllocatedBy(byName, 0)).isZero();
+        }
     }
 
     @Test

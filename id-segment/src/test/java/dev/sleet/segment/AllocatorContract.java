@@ -30,6 +30,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -93,8 +94,14 @@ abstract class AllocatorContract {
     void idsRiseAcrossThreadsAndHandles() {
         SegmentAllocator allocator = withKey(step(200));
         AtomicLong highest = new AtomicLong();
+        // Taken before the key is in memory, or they would all be one handle.
+        List<IdGenerator> handles = Stream.generate(() -> allocator.generator(key))
+                .limit(4)
+                .distinct()
+                .toList();
+        assertThat(handles).hasSize(4);
 
-        assertEachRisesAndNoneRepeats(atOnce(8, i -> singly(checkedAgainst(highest, allocator.generator(key)), 1_000)));
+        assertEachRisesAndNoneRepeats(atOnce(8, i -> singly(checkedAgainst(highest, handles.get(i % 4)), 1_000)));
         assertThat(highest).hasValue(8_000);
     }
 

@@ -2,7 +2,6 @@ package dev.sleet.core.internal;
 
 import dev.sleet.core.IdGenerator;
 import java.time.Duration;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Checks of settings and arguments, whose errors say {@code name=value} and what is allowed. */
@@ -11,7 +10,10 @@ public final class Require {
     private Require() {}
 
     public static <T> T present(String name, @Nullable T value) {
-        return Objects.requireNonNull(value, () -> name + " must not be null");
+        if (value == null) {
+            throw new NullPointerException(name + " must not be null");
+        }
+        return value;
     }
 
     @SuppressWarnings("AnnotateFormatMethod") // The annotation would be id-core's only dependency.

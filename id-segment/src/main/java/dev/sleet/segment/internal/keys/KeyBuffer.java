@@ -23,6 +23,7 @@ final class KeyBuffer {
     private final String key;
     private final KeySource source;
     private final KeyCache cache;
+    private final KeyHandle handle;
     private final ReentrantLock lock = new ReentrantLock();
     private final Queue<Segment> ahead = new ArrayDeque<>(1);
     private final Queue<Waiter> waiters = new ArrayDeque<>(1);
@@ -46,12 +47,18 @@ final class KeyBuffer {
         this.key = key;
         this.source = source;
         this.cache = cache;
+        this.handle = new KeyHandle(cache, key);
         this.tuning = source.tuning(Overrides.NONE);
         this.demand = new Demand(now());
     }
 
     String key() {
         return key;
+    }
+
+    /** Returns the handle that lookups by name share, so that they allocate nothing. It outlives this buffer. */
+    KeyHandle handle() {
+        return handle;
     }
 
     Segment current() {

@@ -77,10 +77,11 @@ public final class KeyCache implements Backend.Tenant {
         // Text that finds a buffer is already spelled as its key is, and reading it through would cost most of a call.
         KeyBuffer held = buffers.policy().getIfPresentQuietly(Require.present("key", text));
         if (held != null) {
-            return new KeyHandle(this, held.key(), held);
+            return held.handle();
         }
         String key = normalize(text);
-        return new KeyHandle(this, key, buffers.policy().getIfPresentQuietly(key));
+        held = buffers.policy().getIfPresentQuietly(key);
+        return held != null ? held.handle() : new KeyHandle(this, key);
     }
 
     public void warm(List<String> texts) {

@@ -3,7 +3,6 @@ package dev.sleet.segment.internal.keys;
 import dev.sleet.core.IdException;
 import dev.sleet.core.IdGenerator;
 import dev.sleet.core.internal.Require;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The generator of one key. It keeps the segment that it last used, which is safe because a segment is used up or sealed
@@ -12,12 +11,11 @@ import org.jspecify.annotations.Nullable;
 final class KeyHandle implements IdGenerator {
     private final KeyCache cache;
     private final String key;
-    private volatile Segment segment;
+    private volatile Segment segment = Segment.EMPTY;
 
-    KeyHandle(KeyCache cache, String key, @Nullable KeyBuffer buffer) {
+    KeyHandle(KeyCache cache, String key) {
         this.cache = cache;
         this.key = key;
-        this.segment = buffer == null ? Segment.EMPTY : buffer.current();
     }
 
     @Override
