@@ -118,8 +118,8 @@ class HealthTest extends OnMySql {
                             other.setAutoCommit(false);
                             lock.execute("SELECT * FROM id_segment FOR UPDATE");
                             while (ids.status().canIssue()) {
-                                ids.nextIds((int) Math.max(
-                                        1, Math.min(10_000, ids.status().idsBuffered())));
+                                // Up to 15 may be skipped before each, so a larger batch could wait for the lock.
+                                ids.nextIds((int) Math.max(1, ids.status().idsBuffered() / 16));
                             }
                             assertHealth(app, "UP").containsEntry("idsBuffered", 0L);
                             relay.refuse();
