@@ -14,6 +14,9 @@ import org.jetbrains.lincheck.datastructures.verifier.EpsilonVerifier;
  * are checked directly instead. The model checker runs one thread at a time, and each method here as one step.
  */
 final class History {
+    /** The property that turns the model checks on, and says how many interleavings of each scenario to explore. */
+    static final String INTERLEAVINGS = "sleet.interleavings";
+
     private final Book book = new Book();
 
     private static final class Book {
@@ -48,11 +51,10 @@ final class History {
 
     private volatile boolean closing;
 
-    /** {@code -Dsleet.interleavings=N} explores more of each scenario. */
     static ModelCheckingOptions options() {
         return new ModelCheckingOptions()
                 .iterations(0)
-                .invocationsPerIteration(Integer.getInteger("sleet.interleavings", 10))
+                .invocationsPerIteration(Integer.parseInt(System.getProperty(INTERLEAVINGS)))
                 .verifier(EpsilonVerifier.class)
                 .minimizeFailedScenario(false)
                 .addGuarantee(ManagedStrategyGuaranteeKt.forClasses(Book.class.getName())

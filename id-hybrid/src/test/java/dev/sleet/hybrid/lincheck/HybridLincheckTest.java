@@ -13,8 +13,10 @@ import java.time.Instant;
 import org.jetbrains.lincheck.datastructures.Operation;
 import org.jetbrains.lincheck.datastructures.Validate;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.parallel.Isolated;
 
+@EnabledIfSystemProperty(named = History.INTERLEAVINGS, matches = ".+", disabledReason = "takes minutes; CI runs it")
 @Isolated("Lincheck instruments classes throughout the JVM")
 class HybridLincheckTest {
 
