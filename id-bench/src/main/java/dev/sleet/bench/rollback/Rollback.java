@@ -1,6 +1,7 @@
 package dev.sleet.bench.rollback;
 
 import dev.sleet.bench.ChildJvm;
+import dev.sleet.bench.FakeClock;
 import dev.sleet.bench.Login;
 import dev.sleet.bench.Report;
 import dev.sleet.bench.Subject;
@@ -10,10 +11,8 @@ import dev.sleet.testkit.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -85,22 +84,14 @@ public final class Rollback implements Callable<Integer> {
     private List<String> measure(Subject subject, Scenario scenario, Login login, Runnable atStart)
             throws IOException, InterruptedException {
         System.err.println(subject.label() + ", fault: " + scenario.label);
-        Path offset = Files.writeString(Files.createTempFile("sleet-clock", null), "+0\n");
-        Map<String, String> environment = Map.of(
-                "LD_PRELOAD", library.toAbsolutePath().toString(),
-                "FAKETIME_TIMESTAMP_FILE", offset.toString(),
-                "FAKETIME_NO_CACHE", "1",
-                "DONT_FAKE_MONOTONIC", "1",
-                "FAKETIME_FORCE_MONOTONIC_FIX", "0");
+        Path offset = Files.createTempFile("sleet-clock", null);
+        FakeClock clock = new FakeClock(library.toAbsolutePath(), offset);
         try (ChildJvm child =
-                new ChildJvm(LoadedJvm.class, login, environment, List.of(subject.name(), scenario.name()))) {
+                new ChildJvm(LoadedJvm.class, login, clock.environment(), List.of(subject.name(), scenario.name()))) {
             child.expect(LoadedJvm.STARTED);
             atStart.run();
             Thread.sleep(Scenario.STEP_AT.toMillis());
-            // Renamed into place, so that the child never reads half of it.
-            Path next = Files.writeString(
-                    Path.of(offset + ".next"), "-" + scenario.step().toSeconds() + "\n");
-            Files.move(next, offset, StandardCopyOption.ATOMIC_MOVE);
+            clock.set(scenario.step().negated());
             return child.finish();
         } finally {
             Files.delete(offset);

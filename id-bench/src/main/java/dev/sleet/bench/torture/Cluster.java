@@ -1,5 +1,6 @@
 package dev.sleet.bench.torture;
 
+import dev.sleet.bench.FakeClock;
 import dev.sleet.hybrid.Mode;
 import dev.sleet.segment.IdDatabase;
 import dev.sleet.segment.SegmentAllocator;

@@ -2,6 +2,7 @@ package dev.sleet.bench.torture;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sleet.bench.FakeClock;
 import dev.sleet.testkit.Relay;
 import dev.sleet.testkit.TestDatabase;
 import java.io.BufferedReader;

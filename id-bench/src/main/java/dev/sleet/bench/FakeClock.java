@@ -1,4 +1,4 @@
-package dev.sleet.bench.torture;
+package dev.sleet.bench;
 
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
@@ -10,21 +10,21 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** The wall clock of one node's processes, which libfaketime reads from a file. The machine's clock is never changed. */
-final class FakeClock {
+/** The wall clock of child processes, which libfaketime reads from a file. The machine's clock is never changed. */
+public final class FakeClock {
     /** The library without MT in its name gives wrong times across threads. */
     private static final String LIBRARY = "faketime/libfaketimeMT.so.1";
 
-    private final Path library;
+    private final Path libfaketime;
     private final Path file;
 
-    FakeClock(Path library, Path file) throws IOException {
-        this.library = library;
+    public FakeClock(Path libfaketime, Path file) throws IOException {
+        this.libfaketime = libfaketime;
         this.file = file;
         set(Duration.ZERO);
     }
 
-    static Path findLibrary() {
+    public static Path findLibrary() {
         String architecture = System.getProperty("os.arch").replace("amd64", "x86_64");
         return Stream.of("/usr/lib/" + architecture + "-linux-gnu", "/usr/lib64", "/usr/lib", "/usr/local/lib")
                 .map(directory -> Path.of(directory, LIBRARY))
@@ -35,9 +35,9 @@ final class FakeClock {
     }
 
     /** Without the last two, the JVM hangs or spins. */
-    Map<String, String> environment() {
+    public Map<String, String> environment() {
         return Map.of(
-                "LD_PRELOAD", library.toString(),
+                "LD_PRELOAD", libfaketime.toString(),
                 "FAKETIME_TIMESTAMP_FILE", file.toString(),
                 "FAKETIME_NO_CACHE", "1",
                 "DONT_FAKE_MONOTONIC", "1",
@@ -45,7 +45,7 @@ final class FakeClock {
     }
 
     /** Sets the clock's distance from true time. The file is replaced whole, so that no reader finds it empty. */
-    void set(Duration offset) throws IOException {
+    public void set(Duration offset) throws IOException {
         String seconds = BigDecimal.valueOf(offset.toMillis(), 3).toPlainString();
         Path next = file.resolveSibling(file.getFileName() + ".next");
         Files.writeString(next, (offset.isNegative() ? "" : "+") + seconds + "\n");
