@@ -13,6 +13,8 @@ module dev.sleet.segment {
     exports dev.sleet.segment;
     exports dev.sleet.segment.internal to
             dev.sleet.hybrid;
+    exports dev.sleet.segment.internal.runtime to
+            dev.sleet.hybrid;
     exports dev.sleet.segment.internal.store to
             dev.sleet.hybrid;
 }

@@ -2,8 +2,8 @@ package dev.sleet.cli;
 
 import dev.sleet.core.SetupException;
 import dev.sleet.core.internal.UserText;
-import dev.sleet.segment.internal.Backend;
 import dev.sleet.segment.internal.Names;
+import dev.sleet.segment.internal.runtime.Backend;
 import dev.sleet.segment.internal.store.CounterRow;
 import dev.sleet.segment.internal.store.CounterTable;
 import dev.sleet.segment.internal.store.Counters;
@@ -42,7 +42,7 @@ final class Advance {
         this.fence = fence;
         readKeys();
         this.namespaces = only.isEmpty() && keys.containsKey(CounterTable.ID_SEGMENT)
-                ? backend.call(Store.Queue.KEYS, Tables::namespaces)
+                ? backend.transactions().call(Store.Queue.KEYS, Tables::namespaces)
                 : List.of();
         if (!only.isEmpty()) {
             keepOnly(only);
@@ -60,9 +60,11 @@ final class Advance {
     Report run(boolean confirmed) {
         List<Fence.Change> fenced = new ArrayList<>();
         for (NamespaceRow namespace : namespaces) {
-            fenced.add(backend.call(
-                    Store.Queue.KEYS,
-                    tables -> fence.raise(tables, namespace, backend.timeline().wallClock(), confirmed)));
+            fenced.add(backend.transactions()
+                    .call(
+                            Store.Queue.KEYS,
+                            tables -> fence.raise(
+                                    tables, namespace, backend.timeline().wallClock(), confirmed)));
         }
         List<KeyChange> raised = new ArrayList<>();
         keys.forEach((table, rows) -> {
@@ -70,7 +72,8 @@ final class Advance {
                 List<CounterRow> some = rows.subList(i, Math.min(rows.size(), i + KEYS_PER_TRANSACTION));
                 raised.addAll(
                         confirmed
-                                ? backend.call(Store.Queue.KEYS, tables -> raise(tables.counters(table), table, some))
+                                ? backend.transactions()
+                                        .call(Store.Queue.KEYS, tables -> raise(tables.counters(table), table, some))
                                 : some.stream().map(row -> changeOf(table, row)).toList());
             }
         });
@@ -82,7 +85,7 @@ final class Advance {
         List<SetupException> failures = new ArrayList<>();
         for (CounterTable table : CounterTable.values()) {
             try {
-                keys.put(table, backend.call(Store.Queue.KEYS, tables -> keysOf(tables, table)));
+                keys.put(table, backend.transactions().call(Store.Queue.KEYS, tables -> keysOf(tables, table)));
             } catch (SetupException e) {
                 if (!isMissing(table, e)) {
                     if (table == CounterTable.ID_SEGMENT) {

@@ -2,7 +2,7 @@ package dev.sleet.cli;
 
 import dev.sleet.core.IdException;
 import dev.sleet.core.internal.Require;
-import dev.sleet.segment.internal.Backend;
+import dev.sleet.segment.internal.runtime.Backend;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.sleet.cli;
 
 import dev.sleet.core.internal.UserText;
 import dev.sleet.segment.IdDatabase;
-import dev.sleet.segment.internal.Backend;
+import dev.sleet.segment.internal.runtime.Backend;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;

@@ -5,8 +5,8 @@ import dev.sleet.core.IdLayout;
 import dev.sleet.core.IdText;
 import dev.sleet.core.SetupException;
 import dev.sleet.core.internal.UserText;
-import dev.sleet.segment.internal.Backend;
 import dev.sleet.segment.internal.Names;
+import dev.sleet.segment.internal.runtime.Backend;
 import dev.sleet.segment.internal.store.NamespaceRow;
 import dev.sleet.segment.internal.store.Store;
 import dev.sleet.segment.internal.store.Tables;
@@ -114,7 +114,7 @@ final class DecodeCommand implements Callable<Integer> {
         }
         String name = Names.normalize("--namespace", Objects.requireNonNullElse(namespace, "default"));
         try (Backend backend = database.open()) {
-            return backend.call(Store.Queue.KEYS, tables -> storedContext(tables, name));
+            return backend.transactions().call(Store.Queue.KEYS, tables -> storedContext(tables, name));
         }
     }
 

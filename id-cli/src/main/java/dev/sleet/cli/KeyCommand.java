@@ -1,8 +1,8 @@
 package dev.sleet.cli;
 
 import dev.sleet.core.internal.Require;
-import dev.sleet.segment.internal.Backend;
 import dev.sleet.segment.internal.Names;
+import dev.sleet.segment.internal.runtime.Backend;
 import dev.sleet.segment.internal.store.CounterRow;
 import dev.sleet.segment.internal.store.Counters;
 import dev.sleet.segment.internal.store.Overrides;
@@ -53,7 +53,7 @@ final class KeyCommand {
         Require.that(start <= wanted.maxValue(), "--start=%s must not be above --max-value.", start);
         Outcome outcome;
         try (Backend backend = database.open()) {
-            outcome = backend.call(Store.Queue.KEYS, tables -> insert(Keys.counters(tables), wanted));
+            outcome = backend.transactions().call(Store.Queue.KEYS, tables -> insert(Keys.counters(tables), wanted));
         }
         CounterRow row = outcome.row();
         print(row, json);
@@ -80,8 +80,8 @@ final class KeyCommand {
             footer = {"%nExample:", "  sleet key list --json"})
     void list(@Mixin Json json) {
         try (Backend backend = database.open()) {
-            List<Keys.Key> keys = Keys.among(backend.call(
-                    Store.Queue.KEYS, tables -> Keys.counters(tables).all()));
+            List<Keys.Key> keys = Keys.among(backend.transactions()
+                    .call(Store.Queue.KEYS, tables -> Keys.counters(tables).all()));
             json.print(terminal, keys, () -> Keys.print(terminal, "", keys));
         }
     }

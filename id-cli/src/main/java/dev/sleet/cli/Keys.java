@@ -1,8 +1,8 @@
 package dev.sleet.cli;
 
 import dev.sleet.core.UnknownKeyException;
-import dev.sleet.segment.internal.Backend;
 import dev.sleet.segment.internal.Names;
+import dev.sleet.segment.internal.runtime.Backend;
 import dev.sleet.segment.internal.store.CounterRow;
 import dev.sleet.segment.internal.store.CounterTable;
 import dev.sleet.segment.internal.store.Counters;
@@ -71,7 +71,7 @@ final class Keys {
 
     /** Runs one transaction on a key's locked row. The work may refuse its input, if it has written nothing yet. */
     static <T> T withLocked(Backend backend, String key, BiFunction<Counters, CounterRow, T> work) {
-        Supplier<T> outcome = backend.call(Store.Queue.KEYS, tables -> {
+        Supplier<T> outcome = backend.transactions().call(Store.Queue.KEYS, tables -> {
             Counters counters = counters(tables);
             CounterRow row = counters.lock(key).orElseThrow(() -> unknown(key));
             try {

@@ -1,6 +1,6 @@
 package dev.sleet.cli;
 
-import dev.sleet.segment.internal.Backend;
+import dev.sleet.segment.internal.runtime.Backend;
 import dev.sleet.segment.internal.store.CounterRow;
 import dev.sleet.segment.internal.store.CounterTable;
 import dev.sleet.segment.internal.store.Counters;
@@ -17,11 +17,11 @@ record Latency(Duration median, Duration slowest) {
 
     static Latency measure(Backend backend, String key) {
         // The first one pays for loading classes, which says nothing of the database.
-        backend.call(Store.Queue.KEYS, tables -> writeAndPutBack(tables, key));
+        backend.transactions().call(Store.Queue.KEYS, tables -> writeAndPutBack(tables, key));
         long[] nanos = new long[SAMPLES];
         for (int i = 0; i < SAMPLES; i++) {
             long began = System.nanoTime();
-            backend.call(Store.Queue.KEYS, tables -> writeAndPutBack(tables, key));
+            backend.transactions().call(Store.Queue.KEYS, tables -> writeAndPutBack(tables, key));
             nanos[i] = System.nanoTime() - began;
         }
         Arrays.sort(nanos);

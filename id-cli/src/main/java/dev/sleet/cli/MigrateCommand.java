@@ -2,10 +2,10 @@ package dev.sleet.cli;
 
 import dev.sleet.core.internal.Require;
 import dev.sleet.core.internal.UserText;
-import dev.sleet.segment.internal.Backend;
-import dev.sleet.segment.internal.jdbc.Dialect;
-import dev.sleet.segment.internal.jdbc.Migrations;
+import dev.sleet.segment.internal.runtime.Backend;
 import dev.sleet.segment.internal.store.Store;
+import dev.sleet.segment.internal.store.jdbc.Dialect;
+import dev.sleet.segment.internal.store.jdbc.Migrations;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -76,7 +76,7 @@ final class MigrateCommand implements Runnable {
         Require.that(dialect == null && account == null, "--dialect and --grant-to go with --print. Nothing was run.");
         try (Backend backend = database.open()) {
             backend.migrate();
-            backend.call(Store.Queue.KEYS, tables -> {
+            backend.transactions().call(Store.Queue.KEYS, tables -> {
                 tables.checkSchema();
                 return true;
             });

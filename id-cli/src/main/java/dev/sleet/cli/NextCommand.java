@@ -7,8 +7,8 @@ import dev.sleet.core.internal.Require;
 import dev.sleet.core.internal.UserText;
 import dev.sleet.hybrid.HybridIdGenerator;
 import dev.sleet.segment.IdDatabase;
-import dev.sleet.segment.internal.Backend;
 import dev.sleet.segment.internal.Names;
+import dev.sleet.segment.internal.runtime.Backend;
 import dev.sleet.segment.internal.store.Grant;
 import dev.sleet.segment.internal.store.NamespaceRow;
 import dev.sleet.segment.internal.store.Store;
@@ -104,7 +104,7 @@ final class NextCommand implements Callable<Integer> {
             long knownEnd = printedBelow;
             Grant grant =
                     Keys.withLocked(backend, name, (counters, row) -> Grant.take(counters, row, 1, knownEnd, size));
-            grant.reportLostWrites(Backend.events(this::onEvent));
+            grant.reportLostWrites(backend.events(this::onEvent));
             LongStream.range(grant.start(), grant.end()).forEach(rows::accept);
             left -= grant.end() - grant.start();
             printedBelow = grant.end();
@@ -128,7 +128,7 @@ final class NextCommand implements Callable<Integer> {
     }
 
     private IdLayout layoutOf(Backend backend, String name) {
-        Optional<NamespaceRow> stored = backend.call(Store.Queue.KEYS, tables -> tables.namespace(name));
+        Optional<NamespaceRow> stored = backend.transactions().call(Store.Queue.KEYS, tables -> tables.namespace(name));
         if (stored.isPresent()) {
             return Layouts.stored(stored.get(), layout);
         }
@@ -142,7 +142,7 @@ final class NextCommand implements Callable<Integer> {
 
     /** A typo or a forgotten option must not start a second namespace, whose IDs could repeat those of the first. */
     private static void refuseSecondNamespace(Backend backend, String name) {
-        List<String> others = backend.call(Store.Queue.KEYS, Tables::namespaces).stream()
+        List<String> others = backend.transactions().call(Store.Queue.KEYS, Tables::namespaces).stream()
                 .map(NamespaceRow::name)
                 .filter(other -> !other.equals(Demo.NAMESPACE) && !other.equals(name))
                 .toList();

@@ -2,7 +2,7 @@ package dev.sleet.cli;
 
 import dev.sleet.core.IdException;
 import dev.sleet.core.IdLayout;
-import dev.sleet.segment.internal.jdbc.Dialect;
+import dev.sleet.segment.internal.store.jdbc.Dialect;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package dev.sleet.cli;
 
-import dev.sleet.segment.internal.Backend;
+import dev.sleet.segment.internal.runtime.Backend;
 import dev.sleet.segment.internal.store.Store;
 import java.time.Duration;
 import java.time.Instant;
@@ -31,7 +31,7 @@ final class StatusCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         try (Backend backend = database.open()) {
-            Status status = backend.call(Store.Queue.KEYS, Status::read);
+            Status status = backend.transactions().call(Store.Queue.KEYS, Status::read);
             json.print(terminal, status, () -> print(status));
             return check && !status.warnings().isEmpty() ? Exit.PROBLEM_FOUND : Exit.OK;
         }

@@ -1,9 +1,9 @@
 package dev.sleet.cli;
 
 import dev.sleet.core.internal.Require;
-import dev.sleet.segment.internal.Backend;
 import dev.sleet.segment.internal.Names;
 import dev.sleet.segment.internal.keys.Tuning;
+import dev.sleet.segment.internal.runtime.Backend;
 import dev.sleet.segment.internal.store.CounterRow;
 import dev.sleet.segment.internal.store.Overrides;
 import java.time.Duration;

@@ -10,7 +10,7 @@ import dev.sleet.core.SetupException;
 import dev.sleet.hybrid.HybridIdGenerator;
 import dev.sleet.segment.IdDatabase;
 import dev.sleet.segment.SegmentAllocator;
-import dev.sleet.segment.internal.Backend;
+import dev.sleet.segment.internal.runtime.Backend;
 import dev.sleet.segment.internal.store.Store;
 import dev.sleet.testkit.Engine;
 import dev.sleet.testkit.TestDatabase;
@@ -194,6 +194,7 @@ class AdvanceTest {
         Fence fence = new Fence(Duration.ofMinutes(10), Duration.ofSeconds(10));
 
         assertThatThrownBy(() -> Backend.of(connect())
+                        .transactions()
                         .call(
                                 Store.Queue.KEYS,
                                 tables ->

@@ -55,7 +55,19 @@ public record IdEvent(Code code, String message) {
         /** The wall clock is trusted and has caught up. */
         CLOCK_RECOVERED(Severity.INFO),
         /** Requests to the database succeed again. */
-        DATABASE_RECOVERED(Severity.INFO);
+        DATABASE_RECOVERED(Severity.INFO),
+        /** Another database server has taken over, or the same one lost writes, and the failover guard covered it. */
+        DATABASE_CHANGED(Severity.WARNING),
+        /** The database server's identity keeps changing, so the failover guard has stopped fencing. */
+        DATABASE_KEEPS_CHANGING(Severity.ALARM),
+        /** The failover guard cannot run, because migration V2 or a privilege on its tables is missing. */
+        FAILOVER_UNGUARDED(Severity.WARNING),
+        /** A surge took a key past its safe value, so a lossy failover could repeat its values for a while. */
+        KEY_UNCOVERED(Severity.WARNING),
+        /** The fleet wants more IDs than the segment lane holds, so its grants are being slowed down. */
+        LANE_SATURATED(Severity.WARNING),
+        /** A number's counter is close to the end of its width, after which its text grows by a digit. */
+        NUMBER_WIDTH_ENDING(Severity.WARNING);
 
         private final Severity severity;
 

@@ -1,6 +1,7 @@
 package dev.sleet.core;
 
 import dev.sleet.core.internal.Require;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
@@ -33,6 +34,27 @@ public interface IdGenerator {
             ids[i] = nextId();
         }
         return ids;
+    }
+
+    /**
+     * As {@link #nextId}, but Sleet's generators never make the calling thread wait. The future is already complete if
+     * an ID was in memory. Otherwise it completes on one of Sleet's threads, when the database replies or, with an
+     * {@link IdException}, when the call timeout ends; so what is chained to it must not block.
+     *
+     * <p>The default implementation calls {@link #nextId}, which suits a generator that never waits.
+     */
+    default CompletableFuture<Long> nextIdAsync() {
+        return CompletableFuture.supplyAsync(this::nextId, Runnable::run);
+    }
+
+    /**
+     * As {@link #nextIds}, in the way of {@link #nextIdAsync}.
+     *
+     * @throws IllegalArgumentException if {@code count} is negative or above {@link #MAX_BATCH}
+     */
+    default CompletableFuture<long[]> nextIdsAsync(int count) {
+        Require.batchSize(count);
+        return CompletableFuture.supplyAsync(() -> nextIds(count), Runnable::run);
     }
 
     /** Returns a generator for tests that counts up from {@code first}. It stores nothing. */

@@ -10,8 +10,8 @@ import dev.sleet.core.UnavailableException;
 import dev.sleet.core.internal.Cursor;
 import dev.sleet.core.internal.Require;
 import dev.sleet.segment.IdDatabase;
-import dev.sleet.segment.internal.Backend;
 import dev.sleet.segment.internal.Names;
+import dev.sleet.segment.internal.runtime.Backend;
 import java.time.Duration;
 import java.time.InstantSource;
 
@@ -69,7 +69,7 @@ public final class HybridIdGenerator implements IdGenerator, AutoCloseable {
      */
     @Override
     public void close() {
-        settings.backend().dismiss(router);
+        settings.backend().lifecycle().stop(router);
     }
 
     /** Collects settings. One that is out of range, or in conflict, throws {@link IllegalArgumentException}. */
@@ -201,7 +201,7 @@ public final class HybridIdGenerator implements IdGenerator, AutoCloseable {
             checkConflicts();
             Settings settings = new Settings(
                     backend,
-                    Backend.events(listener),
+                    backend.events(listener),
                     clock,
                     namespace,
                     layout,

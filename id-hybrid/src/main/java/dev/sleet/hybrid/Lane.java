@@ -5,8 +5,8 @@ import static dev.sleet.core.internal.Timeline.NANOS_PER_MILLI;
 import dev.sleet.core.IdException;
 import dev.sleet.core.internal.IdSpace;
 import dev.sleet.core.internal.Timeline;
-import dev.sleet.segment.internal.Backend;
-import dev.sleet.segment.internal.Outage;
+import dev.sleet.segment.internal.runtime.Outage;
+import dev.sleet.segment.internal.runtime.Transactions;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.LongSupplier;
@@ -128,7 +128,7 @@ final class Lane {
                 outage.succeeded();
             } else if (thrown != null) {
                 retryAt = nanos + RETRY_NANOS / 2 + timeline.random().nextLong(RETRY_NANOS);
-                outage.failed(Backend.failureOf(thrown));
+                outage.failed(Transactions.failureOf(thrown));
             }
         } finally {
             fetching.set(false);

@@ -59,9 +59,11 @@ final class LaneSource {
     CompletableFuture<LaneSegment> fetch(double idsPerSecond, long headStartMillis) {
         long size = stepMillis(idsPerSecond, space.laneSize()) * space.laneSize();
         return settings.backend()
+                .transactions()
                 .grant(
                         Store.Queue.LANE,
-                        tables -> take(tables.counters(CounterTable.ID_SEGMENT), size, headStartMillis))
+                        tables -> take(tables.counters(CounterTable.ID_SEGMENT), size, headStartMillis),
+                        grant -> 1)
                 .thenApply(grant -> segmentOf(grant, headStartMillis));
     }
 

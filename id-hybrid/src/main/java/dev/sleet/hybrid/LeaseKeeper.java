@@ -4,8 +4,8 @@ import dev.sleet.core.IdEvent;
 import dev.sleet.core.IdException;
 import dev.sleet.core.internal.Events;
 import dev.sleet.core.internal.Timeline;
-import dev.sleet.segment.internal.Backend;
-import dev.sleet.segment.internal.Outage;
+import dev.sleet.segment.internal.runtime.Outage;
+import dev.sleet.segment.internal.runtime.Transactions;
 import dev.sleet.segment.internal.store.Store;
 import dev.sleet.segment.internal.store.Tables;
 import java.time.Duration;
@@ -115,7 +115,8 @@ final class LeaseKeeper {
         Lease held = lease;
         String heldToken = token;
         var unused = settings.backend()
-                .transact(Store.Queue.LEASE, tables -> visit(tables, held, heldToken))
+                .transactions()
+                .start(Store.Queue.LEASE, tables -> visit(tables, held, heldToken))
                 .whenComplete((reply, thrown) -> {
                     try {
                         askedAt = sentAt;
@@ -123,7 +124,7 @@ final class LeaseKeeper {
                             roundTripNanos = timeline.nanoTime() - sentAt;
                             accept(held, reply.orElse(null));
                         } else {
-                            fail(Backend.failureOf(thrown));
+                            fail(Transactions.failureOf(thrown));
                         }
                     } finally {
                         busy.set(false);
@@ -179,7 +180,8 @@ final class LeaseKeeper {
             return;
         }
         var unused = settings.backend()
-                .transact(Store.Queue.LEASE, tables -> ledger.release(tables, token, lastIdTime.getAsLong()))
+                .transactions()
+                .start(Store.Queue.LEASE, tables -> ledger.release(tables, token, lastIdTime.getAsLong()))
                 .whenComplete((done, thrown) -> released.complete(thrown == null));
     }
 

@@ -8,7 +8,8 @@ import dev.sleet.core.internal.Events;
 import dev.sleet.core.internal.IdSpace;
 import dev.sleet.core.internal.Lifespan;
 import dev.sleet.core.internal.Timeline;
-import dev.sleet.segment.internal.Backend;
+import dev.sleet.segment.internal.runtime.Lifecycle;
+import dev.sleet.segment.internal.runtime.Transactions;
 import java.time.Duration;
 import java.util.Map;
 import java.util.OptionalInt;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Chooses the range that each millisecond's IDs come from. */
 @SuppressWarnings("ReferenceEquality") // An unchanged value is the same object.
-final class Router implements Cursor.Guide, Backend.Tenant {
+final class Router implements Cursor.Guide, Lifecycle.Client {
 
     /*
      * Safety and choice are kept apart.
@@ -85,8 +86,8 @@ final class Router implements Cursor.Guide, Backend.Tenant {
 
     /** Claims a lease, or failing that a segment, and starts the timer. */
     void start() {
-        settings.backend().await(leases.start(), Backend.PATIENCE);
-        timer = settings.backend().admit(this, settings.tick(), this::tick);
+        settings.backend().transactions().await(leases.start(), Transactions.REPLY_TIMEOUT);
+        timer = settings.backend().lifecycle().register(this, settings.tick(), this::tick);
         long startedAt = timeline.nanoTime();
         while (true) {
             Future<?> nextReply = reply.get();
@@ -95,7 +96,7 @@ final class Router implements Cursor.Guide, Backend.Tenant {
             if (!route.get().isEmpty()) {
                 return;
             }
-            awaitRange(nextReply, waited, Backend.PATIENCE);
+            awaitRange(nextReply, waited, Transactions.REPLY_TIMEOUT);
         }
     }
 

@@ -5,7 +5,7 @@ import dev.sleet.core.RollbackPolicy;
 import dev.sleet.core.internal.Cursor;
 import dev.sleet.core.internal.Events;
 import dev.sleet.core.internal.Timeline;
-import dev.sleet.segment.internal.Backend;
+import dev.sleet.segment.internal.runtime.Backend;
 import java.time.Duration;
 import java.time.InstantSource;
 

@@ -4,8 +4,8 @@ import dev.sleet.core.IdEvent;
 import dev.sleet.core.UnavailableException;
 import dev.sleet.core.internal.Lifespan;
 import dev.sleet.core.internal.UserText;
-import dev.sleet.segment.internal.Backend;
 import dev.sleet.segment.internal.Names;
+import dev.sleet.segment.internal.runtime.Backend;
 import dev.sleet.segment.internal.store.CounterTable;
 import dev.sleet.segment.internal.store.NamespaceRow;
 import dev.sleet.segment.internal.store.Store;
@@ -40,7 +40,7 @@ final class Startup {
     }
 
     private Router start(long mustExceed) {
-        Survey survey = settings.backend().call(Store.Queue.LEASE, this::survey);
+        Survey survey = settings.backend().transactions().call(Store.Queue.LEASE, this::survey);
         survey.namespace().ifPresent(stored -> LeaseLedger.checkLayout(settings, stored));
         Backend.warnOfRisks(survey.risks(), settings.events());
 
@@ -49,7 +49,8 @@ final class Startup {
         Lifespan lifespan = new Lifespan(settings.layout(), settings.events());
         lifespan.checkStart(now, mustExceed);
         if (survey.namespace().isEmpty()) {
-            LeaseLedger.checkLayout(settings, settings.backend().call(Store.Queue.LEASE, this::register));
+            LeaseLedger.checkLayout(
+                    settings, settings.backend().transactions().call(Store.Queue.LEASE, this::register));
         }
 
         Router router = new Router(settings, clocks, lifespan, firstTime(survey.workers(), now));
@@ -57,7 +58,7 @@ final class Startup {
             router.start();
             return router;
         } catch (RuntimeException e) {
-            settings.backend().dismiss(router);
+            settings.backend().lifecycle().stop(router);
             throw e;
         }
     }

@@ -4,11 +4,11 @@ import static dev.sleet.core.internal.Timeline.NANOS_PER_MILLI;
 
 import dev.sleet.core.UnavailableException;
 import dev.sleet.segment.DatabaseStatus;
-import dev.sleet.segment.internal.VirtualTimeline;
+import dev.sleet.segment.internal.runtime.VirtualTimeline;
 import dev.sleet.segment.internal.store.Grant;
-import dev.sleet.segment.internal.store.MemoryStore;
 import dev.sleet.segment.internal.store.Store;
 import dev.sleet.segment.internal.store.Tables;
+import dev.sleet.segment.internal.store.memory.MemoryStore;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,6 +1,8 @@
 package dev.sleet.segment;
 
+import dev.sleet.core.IdEvent;
 import java.time.Duration;
+import java.util.Map;
 
 /**
  * How a database has been answering since it was opened.
@@ -8,8 +10,19 @@ import java.time.Duration;
  * @param breaker the state of the circuit breaker
  * @param grants how many segments have been granted, for keys and lanes
  * @param grantTime the total time that those grants took, queueing included
+ * @param events how many events of each code this database's generators and allocators have raised; a code that has
+ *     not occurred is absent
  */
-public record DatabaseStatus(Breaker breaker, long grants, Duration grantTime) {
+public record DatabaseStatus(Breaker breaker, long grants, Duration grantTime, Map<IdEvent.Code, Long> events) {
+    /** Copies the map. */
+    public DatabaseStatus {
+        events = Map.copyOf(events);
+    }
+
+    /** Creates a status with no events. */
+    public DatabaseStatus(Breaker breaker, long grants, Duration grantTime) {
+        this(breaker, grants, grantTime, Map.of());
+    }
 
     /** The states of the circuit breaker. */
     public enum Breaker {

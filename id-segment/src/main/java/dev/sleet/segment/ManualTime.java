@@ -1,9 +1,9 @@
 package dev.sleet.segment;
 
 import dev.sleet.core.internal.Require;
-import dev.sleet.segment.internal.Backend;
-import dev.sleet.segment.internal.VirtualTimeline;
-import dev.sleet.segment.internal.store.MemoryStore;
+import dev.sleet.segment.internal.runtime.Backend;
+import dev.sleet.segment.internal.runtime.VirtualTimeline;
+import dev.sleet.segment.internal.store.memory.MemoryStore;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;

@@ -6,10 +6,10 @@ import dev.sleet.core.IdListener;
 import dev.sleet.core.SetupException;
 import dev.sleet.core.UnknownKeyException;
 import dev.sleet.core.internal.Require;
-import dev.sleet.segment.internal.Backend;
 import dev.sleet.segment.internal.keys.KeyCache;
 import dev.sleet.segment.internal.keys.KeySource;
 import dev.sleet.segment.internal.keys.Tuning;
+import dev.sleet.segment.internal.runtime.Backend;
 import dev.sleet.segment.internal.store.CounterTable;
 import java.time.Duration;
 import java.util.List;
@@ -165,7 +165,7 @@ public final class SegmentAllocator implements AutoCloseable {
                     autoCreateKeys,
                     callTimeout);
             return new SegmentAllocator(
-                    KeyCache.start(new KeySource(backend, settings, Backend.events(listener)), maxKeys));
+                    KeyCache.start(new KeySource(backend, settings, backend.events(listener)), maxKeys));
         }
     }
 }

@@ -15,8 +15,8 @@ import dev.sleet.core.IdEvent;
 import dev.sleet.core.IdGenerator;
 import dev.sleet.core.UnknownKeyException;
 import dev.sleet.core.internal.Timeline;
-import dev.sleet.segment.internal.Backend;
-import dev.sleet.segment.internal.VirtualTimeline;
+import dev.sleet.segment.internal.runtime.Backend;
+import dev.sleet.segment.internal.runtime.VirtualTimeline;
 import dev.sleet.segment.internal.store.CounterRow;
 import dev.sleet.segment.internal.store.CounterTable;
 import dev.sleet.segment.internal.store.Counters;
@@ -354,7 +354,7 @@ abstract class AllocatorContract {
     }
 
     private CounterRow edit(BiConsumer<Counters, CounterRow> change) {
-        return db.call(Store.Queue.LEASE, tables -> {
+        return db.transactions().call(Store.Queue.LEASE, tables -> {
             Counters counters = tables.counters(CounterTable.ID_SEGMENT);
             CounterRow row = counters.lock(key).orElseThrow();
             change.accept(counters, row);

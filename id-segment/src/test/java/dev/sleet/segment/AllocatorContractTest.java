@@ -1,8 +1,8 @@
 package dev.sleet.segment;
 
-import dev.sleet.segment.internal.jdbc.JdbcStore;
-import dev.sleet.segment.internal.store.MemoryStore;
 import dev.sleet.segment.internal.store.Store;
+import dev.sleet.segment.internal.store.jdbc.JdbcStore;
+import dev.sleet.segment.internal.store.memory.MemoryStore;
 import dev.sleet.testkit.Engine;
 import dev.sleet.testkit.TestDatabase;
 import java.time.InstantSource;

@@ -14,7 +14,7 @@ import dev.sleet.core.ClosedException;
 import dev.sleet.core.IdEvent;
 import dev.sleet.core.IdGenerator;
 import dev.sleet.core.UnavailableException;
-import dev.sleet.segment.internal.Backend;
+import dev.sleet.segment.internal.runtime.Backend;
 import dev.sleet.segment.internal.store.Store;
 import dev.sleet.segment.internal.store.Tables;
 import dev.sleet.testkit.Engine;
@@ -59,7 +59,7 @@ class DatabaseFaultTest {
 
             assertThat(singly(allocator.generator("locked"), 100)).endsWith(100);
             assertThat(singly(allocator.generator("free"), 500)).endsWith(500);
-            assertThat(Backend.of(db).call(Store.Queue.LEASE, Tables::namespaces))
+            assertThat(Backend.of(db).transactions().call(Store.Queue.LEASE, Tables::namespaces))
                     .isEmpty();
 
             // Told apart from a dead server, which would count towards opening the breaker for everyone.
@@ -76,11 +76,13 @@ class DatabaseFaultTest {
             Backend db = Backend.of(site.connect());
             CompletableFuture<Boolean> release = new CompletableFuture<>();
             List<CompletableFuture<Boolean>> loads = IntStream.range(0, 10)
-                    .mapToObj(i -> db.transact(Store.Queue.KEYS, tables -> release.join()))
+                    .mapToObj(i -> db.transactions().start(Store.Queue.KEYS, tables -> release.join()))
                     .toList();
             try {
-                assertThat(db.call(Store.Queue.LEASE, Tables::namespaces)).isEmpty();
-                assertThat(db.call(Store.Queue.LANE, Tables::namespaces)).isEmpty();
+                assertThat(db.transactions().call(Store.Queue.LEASE, Tables::namespaces))
+                        .isEmpty();
+                assertThat(db.transactions().call(Store.Queue.LANE, Tables::namespaces))
+                        .isEmpty();
             } finally {
                 release.complete(true);
             }
@@ -228,8 +230,8 @@ class DatabaseFaultTest {
             CompletableFuture<Boolean> running = new CompletableFuture<>();
             CompletableFuture<Boolean> release = new CompletableFuture<>();
             CompletableFuture<Boolean> stuck =
-                    db.transact(Store.Queue.LEASE, tables -> running.complete(true) && release.join());
-            CompletableFuture<Long> queued = db.transact(Store.Queue.LEASE, Tables::clockMillis);
+                    db.transactions().start(Store.Queue.LEASE, tables -> running.complete(true) && release.join());
+            CompletableFuture<Long> queued = db.transactions().start(Store.Queue.LEASE, Tables::clockMillis);
             running.join();
 
             db.close();

@@ -1,9 +1,9 @@
 package dev.sleet.segment;
 
 import dev.sleet.core.IdException;
-import dev.sleet.segment.internal.store.MemoryStore;
 import dev.sleet.segment.internal.store.Store;
 import dev.sleet.segment.internal.store.Tables;
+import dev.sleet.segment.internal.store.memory.MemoryStore;
 import java.time.InstantSource;
 import java.util.Deque;
 import java.util.Objects;

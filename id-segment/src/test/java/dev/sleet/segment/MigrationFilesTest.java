@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.zaxxer.hikari.HikariDataSource;
-import dev.sleet.segment.internal.Backend;
-import dev.sleet.segment.internal.jdbc.Dialect;
-import dev.sleet.segment.internal.jdbc.Migrations;
+import dev.sleet.segment.internal.runtime.Backend;
 import dev.sleet.segment.internal.store.Store;
+import dev.sleet.segment.internal.store.jdbc.Dialect;
+import dev.sleet.segment.internal.store.jdbc.Migrations;
 import dev.sleet.testkit.Engine;
 import dev.sleet.testkit.MySqlClient;
 import java.io.IOException;
@@ -169,7 +169,7 @@ class MigrationFilesTest {
 
     private static void assertSleetRuns(Site site) {
         IdDatabase db = site.connect();
-        Backend.of(db).call(Store.Queue.LEASE, tables -> {
+        Backend.of(db).transactions().call(Store.Queue.LEASE, tables -> {
             tables.checkSchema();
             return true;
         });

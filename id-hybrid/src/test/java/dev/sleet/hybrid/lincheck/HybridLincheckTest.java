@@ -5,7 +5,7 @@ import dev.sleet.core.IdLayout;
 import dev.sleet.hybrid.HybridIdGenerator;
 import dev.sleet.segment.IdDatabase;
 import dev.sleet.segment.ManualTime;
-import dev.sleet.segment.internal.Backend;
+import dev.sleet.segment.internal.runtime.Backend;
 import dev.sleet.segment.internal.store.Store;
 import dev.sleet.segment.internal.store.WorkerRow;
 import java.time.Duration;
@@ -74,6 +74,7 @@ class HybridLincheckTest {
         public void validate() {
             history.check();
             WorkerRow row = Backend.of(database)
+                    .transactions()
                     .call(Store.Queue.LEASE, tables -> tables.workers("default"))
                     .get(0);
             for (long id : history.ids()) {

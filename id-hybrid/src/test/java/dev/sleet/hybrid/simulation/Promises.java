@@ -6,7 +6,7 @@ import dev.sleet.core.IdException;
 import dev.sleet.core.RollbackPolicy;
 import dev.sleet.core.UnavailableException;
 import dev.sleet.segment.internal.Names;
-import dev.sleet.segment.internal.VirtualTimeline;
+import dev.sleet.segment.internal.runtime.VirtualTimeline;
 import dev.sleet.segment.internal.store.Grant;
 import dev.sleet.segment.internal.store.Store;
 import dev.sleet.segment.internal.store.WorkerRow;

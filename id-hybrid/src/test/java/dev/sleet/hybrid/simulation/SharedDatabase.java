@@ -1,7 +1,7 @@
 package dev.sleet.hybrid.simulation;
 
-import dev.sleet.segment.internal.VirtualTimeline;
-import dev.sleet.segment.internal.store.MemoryStore;
+import dev.sleet.segment.internal.runtime.VirtualTimeline;
+import dev.sleet.segment.internal.store.memory.MemoryStore;
 import java.time.Instant;
 
 /** The one database of a run: its rows, its clock, and how the network treats requests to it. */

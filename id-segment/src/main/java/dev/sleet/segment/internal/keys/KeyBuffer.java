@@ -3,7 +3,7 @@ package dev.sleet.segment.internal.keys;
 import dev.sleet.core.IdException;
 import dev.sleet.core.internal.Timeline;
 import dev.sleet.segment.AllocatorStatus;
-import dev.sleet.segment.internal.Backend;
+import dev.sleet.segment.internal.runtime.Transactions;
 import dev.sleet.segment.internal.store.Grant;
 import dev.sleet.segment.internal.store.Overrides;
 import java.util.ArrayDeque;
@@ -182,7 +182,7 @@ final class KeyBuffer {
     }
 
     private void fail(Throwable thrown) {
-        IdException cause = Backend.failureOf(thrown);
+        IdException cause = Transactions.failureOf(thrown);
         if (KeySource.isUnknownKey(cause) && !hasHadSegment()) {
             cache.forget(this);
         }

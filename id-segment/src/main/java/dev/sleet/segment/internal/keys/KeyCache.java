@@ -9,7 +9,8 @@ import dev.sleet.core.UnavailableException;
 import dev.sleet.core.internal.Require;
 import dev.sleet.core.internal.UserText;
 import dev.sleet.segment.AllocatorStatus;
-import dev.sleet.segment.internal.Backend;
+import dev.sleet.segment.internal.runtime.Lifecycle;
+import dev.sleet.segment.internal.runtime.Transactions;
 import dev.sleet.segment.internal.store.Overrides;
 import java.time.Duration;
 import java.util.List;
@@ -20,7 +21,7 @@ import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
 /** The keys that an allocator holds in memory. At most one buffer for a key is ever unsealed. */
-public final class KeyCache implements Backend.Tenant {
+public final class KeyCache implements Lifecycle.Client {
     private static final Duration RETUNE_EVERY = Duration.ofSeconds(10);
     private static final Duration UNKNOWN_FOR = Duration.ofSeconds(2);
     private static final int MAX_UNKNOWN = 10_000;
@@ -53,7 +54,7 @@ public final class KeyCache implements Backend.Tenant {
     public static KeyCache start(KeySource source, int maxKeys) {
         source.checkTable();
         KeyCache cache = new KeyCache(source, maxKeys);
-        cache.timer = source.backend().admit(cache, RETUNE_EVERY, () -> {
+        cache.timer = source.backend().lifecycle().register(cache, RETUNE_EVERY, () -> {
             cache.favourKeysInUse();
             cache.retune();
         });
@@ -86,7 +87,7 @@ public final class KeyCache implements Backend.Tenant {
 
     public void warm(List<String> texts) {
         for (String key : texts.stream().map(this::normalize).toList()) {
-            long deadline = source.timeline().nanoTime() + Backend.PATIENCE.toNanos();
+            long deadline = source.timeline().nanoTime() + Transactions.REPLY_TIMEOUT.toNanos();
             while (buffer(key).draw(0, deadline).isNone()) {
                 checkDeadline(key, deadline);
             }
@@ -99,7 +100,7 @@ public final class KeyCache implements Backend.Tenant {
     }
 
     public void close() {
-        source.backend().dismiss(this);
+        source.backend().lifecycle().stop(this);
     }
 
     @Override

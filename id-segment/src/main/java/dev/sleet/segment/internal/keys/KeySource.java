@@ -8,9 +8,10 @@ import dev.sleet.core.internal.Events;
 import dev.sleet.core.internal.Require;
 import dev.sleet.core.internal.Timeline;
 import dev.sleet.core.internal.UserText;
-import dev.sleet.segment.internal.Backend;
 import dev.sleet.segment.internal.Names;
-import dev.sleet.segment.internal.Outage;
+import dev.sleet.segment.internal.runtime.Backend;
+import dev.sleet.segment.internal.runtime.Outage;
+import dev.sleet.segment.internal.runtime.Transactions;
 import dev.sleet.segment.internal.store.CounterRow;
 import dev.sleet.segment.internal.store.CounterTable;
 import dev.sleet.segment.internal.store.Counters;
@@ -67,7 +68,7 @@ public final class KeySource {
     }
 
     void checkTable() {
-        List<String> risks = backend.call(Store.Queue.KEYS, tables -> {
+        List<String> risks = backend.transactions().call(Store.Queue.KEYS, tables -> {
             tables.counters(settings.table()).check();
             return tables.durabilityRisks();
         });
@@ -76,20 +77,23 @@ public final class KeySource {
 
     boolean create(String key, long firstValue) {
         Require.that(!isLeaf(), "An allocator on leaf_alloc creates no rows. Insert the tag as you would for Leaf");
-        return backend.call(
-                Store.Queue.KEYS, tables -> tables.counters(settings.table()).insert(key, firstValue));
+        return backend.transactions()
+                .call(
+                        Store.Queue.KEYS,
+                        tables -> tables.counters(settings.table()).insert(key, firstValue));
     }
 
     /** Starts a grant, and calls one of the two consumers when it has ended. */
     void load(String key, Function<Overrides, Request> sizer, Consumer<Grant> onGrant, Consumer<Throwable> onFailure) {
-        var unused = backend.grant(Store.Queue.KEYS, tables -> take(tables.counters(settings.table()), key, sizer))
+        var unused = backend.transactions()
+                .grant(Store.Queue.KEYS, tables -> take(tables.counters(settings.table()), key, sizer), grant -> 1)
                 .whenComplete((grant, thrown) -> {
                     if (thrown == null) {
                         grant.reportLostWrites(events);
                         outage.succeeded();
                         onGrant.accept(grant);
                     } else {
-                        IdException cause = Backend.failureOf(thrown);
+                        IdException cause = Transactions.failureOf(thrown);
                         // These two are answers about one key, from a database that works.
                         if (!isUnknownKey(cause) && !(cause instanceof ExhaustedException)) {
                             outage.failed(cause);
@@ -109,14 +113,15 @@ public final class KeySource {
     }
 
     CompletableFuture<Map<String, Overrides>> readOverrides() {
-        return backend.transact(
-                Store.Queue.KEYS,
-                tables -> tables.counters(settings.table()).overridden().stream()
-                        .collect(Collectors.toMap(CounterRow::name, CounterRow::overrides)));
+        return backend.transactions()
+                .start(
+                        Store.Queue.KEYS,
+                        tables -> tables.counters(settings.table()).overridden().stream()
+                                .collect(Collectors.toMap(CounterRow::name, CounterRow::overrides)));
     }
 
     Run resultOf(CompletableFuture<Run> done) {
-        return backend.await(done, Duration.ZERO);
+        return backend.transactions().await(done, Duration.ZERO);
     }
 
     static boolean isUnknownKey(IdException failure) {

@@ -1,11 +1,11 @@
-package dev.sleet.segment.internal.jdbc;
+package dev.sleet.segment.internal.store.jdbc;
 
 import dev.sleet.core.ClosedException;
 import dev.sleet.core.SetupException;
 import dev.sleet.core.internal.Timeline;
 import dev.sleet.core.internal.UserText;
 import dev.sleet.segment.DatabaseStatus;
-import dev.sleet.segment.internal.DaemonThreads;
+import dev.sleet.segment.internal.runtime.DaemonThreads;
 import dev.sleet.segment.internal.store.Store;
 import dev.sleet.segment.internal.store.Tables;
 import java.sql.Connection;

@@ -1,4 +1,4 @@
-package dev.sleet.segment.internal;
+package dev.sleet.segment.internal.runtime;
 
 import java.time.Duration;
 import java.util.concurrent.Future;

@@ -1,4 +1,4 @@
-package dev.sleet.segment.internal.jdbc;
+package dev.sleet.segment.internal.store.jdbc;
 
 import dev.sleet.segment.internal.store.CounterRow;
 import dev.sleet.segment.internal.store.Counters;

@@ -1,6 +1,13 @@
-package dev.sleet.segment.internal.store;
+package dev.sleet.segment.internal.store.memory;
 
 import dev.sleet.core.SetupException;
+import dev.sleet.segment.internal.store.CounterRow;
+import dev.sleet.segment.internal.store.CounterTable;
+import dev.sleet.segment.internal.store.Counters;
+import dev.sleet.segment.internal.store.NamespaceRow;
+import dev.sleet.segment.internal.store.Overrides;
+import dev.sleet.segment.internal.store.Tables;
+import dev.sleet.segment.internal.store.WorkerRow;
 import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.List;

@@ -1,4 +1,4 @@
-package dev.sleet.segment.internal;
+package dev.sleet.segment.internal.runtime;
 
 import dev.sleet.core.internal.Timeline;
 import java.time.Instant;

@@ -1,4 +1,4 @@
-package dev.sleet.segment.internal;
+package dev.sleet.segment.internal.runtime;
 
 import dev.sleet.core.ClosedException;
 import dev.sleet.core.IdEvent;

@@ -1,4 +1,4 @@
-package dev.sleet.segment.internal.jdbc;
+package dev.sleet.segment.internal.store.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.sleet.core.IdException;
 import dev.sleet.core.UnavailableException;
 import dev.sleet.segment.DatabaseStatus;
-import dev.sleet.segment.internal.VirtualTimeline;
+import dev.sleet.segment.internal.runtime.VirtualTimeline;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
 import java.time.Duration;

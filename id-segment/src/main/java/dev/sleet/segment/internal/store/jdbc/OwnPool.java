@@ -1,8 +1,8 @@
-package dev.sleet.segment.internal.jdbc;
+package dev.sleet.segment.internal.store.jdbc;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
-import dev.sleet.segment.internal.DaemonThreads;
+import dev.sleet.segment.internal.runtime.DaemonThreads;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.concurrent.TimeUnit;

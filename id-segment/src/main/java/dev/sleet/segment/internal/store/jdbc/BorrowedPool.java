@@ -1,4 +1,4 @@
-package dev.sleet.segment.internal.jdbc;
+package dev.sleet.segment.internal.store.jdbc;
 
 import java.sql.Connection;
 import java.sql.ResultSet;

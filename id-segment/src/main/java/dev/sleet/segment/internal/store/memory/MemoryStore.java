@@ -1,7 +1,9 @@
-package dev.sleet.segment.internal.store;
+package dev.sleet.segment.internal.store.memory;
 
 import dev.sleet.core.IdException;
 import dev.sleet.segment.DatabaseStatus;
+import dev.sleet.segment.internal.store.Store;
+import dev.sleet.segment.internal.store.Tables;
 import java.time.InstantSource;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.ReentrantLock;

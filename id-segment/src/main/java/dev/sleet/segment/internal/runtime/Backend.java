@@ -1,0 +1,88 @@
+package dev.sleet.segment.internal.runtime;
+
+import dev.sleet.core.IdEvent;
+import dev.sleet.core.IdListener;
+import dev.sleet.core.internal.Events;
+import dev.sleet.core.internal.Require;
+import dev.sleet.core.internal.Timeline;
+import dev.sleet.segment.DatabaseStatus;
+import dev.sleet.segment.IdDatabase;
+import dev.sleet.segment.internal.store.Store;
+import dev.sleet.segment.internal.store.Tables;
+import java.util.List;
+
+/** An open database as generators see it: a store, time and timers. A simulation replaces these three and no more. */
+public final class Backend implements IdDatabase {
+    private final Store store;
+    private final Timeline timeline;
+    private final Lifecycle lifecycle;
+    private final Transactions transactions;
+    private final EventLog eventLog = new EventLog();
+
+    public Backend(Store store, Timeline timeline, Scheduler scheduler) {
+        this.store = store;
+        this.timeline = timeline;
+        this.lifecycle = new Lifecycle(timeline, scheduler);
+        this.transactions = new Transactions(store, timeline, lifecycle);
+    }
+
+    /** Puts a store on real time, once it has answered. */
+    public static Backend open(Store store) {
+        Backend backend = new Backend(store, Timeline.system(), new ThreadScheduler());
+        try {
+            backend.transactions.call(Store.Queue.LEASE, Tables::clockMillis);
+            return backend;
+        } catch (RuntimeException e) {
+            backend.close();
+            throw e;
+        }
+    }
+
+    public static Backend of(IdDatabase database) {
+        return (Backend) Require.present("database", database);
+    }
+
+    /** Warns of each server setting that {@link Tables#durabilityRisks()} found. */
+    public static void warnOfRisks(List<String> risks, Events events) {
+        for (String risk : risks) {
+            events.raise(
+                    IdEvent.Code.DATABASE_NOT_DURABLE,
+                    "With " + risk
+                            + ", a crash of the database can lose commits and so repeat IDs. Change the setting.");
+        }
+    }
+
+    public Timeline timeline() {
+        return timeline;
+    }
+
+    public Lifecycle lifecycle() {
+        return lifecycle;
+    }
+
+    public Transactions transactions() {
+        return transactions;
+    }
+
+    /** Returns events that go to SLF4J and the listener, and are counted in the status. */
+    public Events events(IdListener listener) {
+        return eventLog.eventsFor(listener);
+    }
+
+    @Override
+    public void migrate() {
+        transactions.migrate();
+    }
+
+    @Override
+    public DatabaseStatus status() {
+        return new DatabaseStatus(store.breaker(), transactions.grants(), transactions.grantTime(), eventLog.counts());
+    }
+
+    @Override
+    public void close() {
+        if (lifecycle.close()) {
+            store.close();
+        }
+    }
+}
