@@ -47,6 +47,8 @@
     <test.jvm.options>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.jvm.options>
     <!-- Tests provoke alarms on purpose. To see them: -Dtest.log=info -->
     <test.log>off</test.log>
+    <!-- Tests that need servers of their own or an installed tool. -Pslow runs those and no others. -->
+    <excludedGroups>slow</excludedGroups>
   </properties>
 
   <dependencyManagement>
@@ -330,6 +332,14 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>slow</id>
+      <properties>
+        <groups>slow</groups>
+        <excludedGroups/>
+      </properties>
+    </profile>
+
     <!-- With -Dmaven.test.skip, no module needs the test kit, so a build downloads no database. -->
     <profile>
       <id>tests</id>
