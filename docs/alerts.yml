@@ -74,3 +74,91 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.instance }} has under a minute of IDs for the key {{ $labels.key }}."
+
+  # One rule for each alarm, and for the warnings that no gauge above shows. runbook.md has a section for each code.
+  - name: sleet-events
+    rules:
+      # The events of the last 15 minutes. The second half catches those that a process raised as it started, before
+      # its first scrape, which increase() cannot see.
+      - record: code:sleet_events:recent
+        expr: >
+          increase(sleet_events_total[15m]) > 0
+          or (sleet_events_total > 0 unless last_over_time(sleet_events_total[1h] offset 15m))
+
+      - alert: SleetLostWrites
+        expr: code:sleet_events:recent{code="LOST_WRITES"}
+        labels: {severity: critical}
+        annotations:
+          summary: "The database of {{ $labels.instance }} lost committed writes, so IDs may repeat."
+
+      - alert: SleetDatabaseKeepsChanging
+        expr: code:sleet_events:recent{code="DATABASE_KEEPS_CHANGING"}
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} keeps meeting another database server, so failovers are not guarded."
+
+      - alert: SleetReserveReached
+        expr: code:sleet_events:recent{code="RESERVE_REACHED"}
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} reached its lease's reserve."
+
+      - alert: SleetClockRollback
+        expr: code:sleet_events:recent{code="CLOCK_ROLLBACK"}
+        labels: {severity: warning}
+        annotations:
+          summary: "The clock of {{ $labels.instance }} went back."
+
+      - alert: SleetClockDistrusted
+        expr: code:sleet_events:recent{code="CLOCK_DISTRUSTED"}
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} stopped trusting its clock."
+
+      - alert: SleetClocksDisagree
+        expr: code:sleet_events:recent{code="CLOCKS_DISAGREE"}
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} started on a clock that is far from its database's."
+
+      - alert: SleetDatabaseClockJumped
+        expr: code:sleet_events:recent{code="DATABASE_CLOCK_JUMPED"}
+        labels: {severity: warning}
+        annotations:
+          summary: "The clock of the database of {{ $labels.instance }} jumped."
+
+      - alert: SleetLaneAhead
+        expr: code:sleet_events:recent{code="LANE_AHEAD"}
+        labels: {severity: warning}
+        annotations:
+          summary: "The segment lane of {{ $labels.instance }} is far ahead of the time."
+
+      - alert: SleetLaneSaturated
+        expr: code:sleet_events:recent{code="LANE_SATURATED"}
+        labels: {severity: warning}
+        annotations:
+          summary: "The fleet of {{ $labels.instance }} wants more IDs than its segment lane holds."
+
+      - alert: SleetDatabaseChanged
+        expr: code:sleet_events:recent{code="DATABASE_CHANGED"}
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} saw a failover or a restore, and the guard covered it."
+
+      - alert: SleetFailoverUnguarded
+        expr: code:sleet_events:recent{code="FAILOVER_UNGUARDED"}
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} runs without the failover guard."
+
+      - alert: SleetKeyUncovered
+        expr: code:sleet_events:recent{code="KEY_UNCOVERED"}
+        labels: {severity: warning}
+        annotations:
+          summary: "A key of {{ $labels.instance }} outran its ceiling, so a failover could repeat its values."
+
+      - alert: SleetNumberWidthEnding
+        expr: code:sleet_events:recent{code="NUMBER_WIDTH_ENDING"}
+        labels: {severity: warning}
+        annotations:
+          summary: "A number of {{ $labels.instance }} will soon grow by a digit."

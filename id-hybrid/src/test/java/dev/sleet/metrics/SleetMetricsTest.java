@@ -5,13 +5,16 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sleet.core.ClockException;
+import dev.sleet.core.IdEvent;
 import dev.sleet.core.RollbackPolicy;
 import dev.sleet.core.UnknownKeyException;
+import dev.sleet.hybrid.Cause;
 import dev.sleet.hybrid.HybridIdGenerator;
 import dev.sleet.segment.AllocatorStatus;
 import dev.sleet.segment.IdDatabase;
 import dev.sleet.segment.ManualTime;
 import dev.sleet.segment.SegmentAllocator;
+import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MockClock;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
@@ -22,13 +25,16 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 class SleetMetricsTest {
-    private static final Pattern SELECTOR = Pattern.compile("(sleet_\\w+)(?:\\{(\\w+)=~?\"([^\"]+)\"})?");
+    private static final Pattern SELECTOR = Pattern.compile("(?<!:)(sleet_\\w+)(?:\\{(\\w+)=~?\"([^\"]+)\"})?");
 
     private final ManualTime time = ManualTime.startingAt(Instant.parse("2030-01-01T00:00:00Z"));
     private final IdDatabase db = IdDatabase.inMemory(time);
@@ -83,6 +89,86 @@ class SleetMetricsTest {
         assertThat(sample("sleet_calls_failed_total", "default")).isOne();
         assertThat(sample("sleet_key_calls_failed_total", "main")).isOne();
         assertThat(registry.scrape()).doesNotContain("typo");
+    }
+
+    @Test
+    void everyEventCodeIsCountedFromZero() {
+        SleetMetrics.of(db, "main").bindTo(registry);
+        for (IdEvent.Code code : IdEvent.Code.values()) {
+            assertThat(sample("sleet_events_total", code.name())).isZero();
+        }
+
+        HybridIdGenerator ids = HybridIdGenerator.builder(db).build();
+        time.stepWallClock(Duration.ofSeconds(-5));
+        ids.nextId();
+        time.advance(Duration.ofSeconds(1));
+
+        assertThat(sample("sleet_events_total", "CLOCK_ROLLBACK")).isOne();
+        assertThat(sample("sleet_events_total", "LOST_WRITES")).isZero();
+    }
+
+    @Test
+    void aQuietKeyShowsItsIdsInMemory() {
+        SegmentAllocator segments = SegmentAllocator.builder(db).minStep(50_000).build();
+        segments.createKey("sale", 1);
+        segments.warm("sale");
+        SleetMetrics.of(segments, "main", 5).bindTo(registry);
+
+        assertThat(sample("sleet_key_buffered_ids", "sale")).isEqualTo(50_000);
+    }
+
+    @Test
+    void oneScrapeSeesOneMoment() {
+        HybridIdGenerator ids = HybridIdGenerator.builder(db).build();
+        SleetMetrics.of(ids).bindTo(registry);
+        // These are read in between Sleet's meters. Each breaks the clock or mends it, and so changes the mode.
+        AtomicInteger reads = new AtomicInteger();
+        for (char letter = 'a'; letter <= 'z'; letter++) {
+            Supplier<Number> changeTheMode = () -> {
+                time.stepWallClock(Duration.ofHours(reads.getAndIncrement() % 2 == 0 ? -1 : 1));
+                time.advance(Duration.ofSeconds(70));
+                return ids.nextId();
+            };
+            Gauge.builder("sleet." + letter, changeTheMode).register(registry);
+        }
+
+        for (int scrape = 0; scrape < 3; scrape++) {
+            String text = registry.scrape();
+            boolean snowflake = sample(text, "sleet_mode", "snowflake") == 1;
+            assertThat(sample(text, "sleet_cause", "none") == 1).isEqualTo(snowflake);
+            assertThat(sample(text, "sleet_clock_skew_seconds", "default") > -1).isEqualTo(snowflake);
+        }
+        assertThat(ids.status().switches().get(Cause.NONE)).isGreaterThan(10);
+    }
+
+    @Test
+    void generatorsOfSeveralNamespacesShareARegistryAndOutliveACollection() {
+        SleetMetrics.of(HybridIdGenerator.builder(db).namespace("orders").build())
+                .bindTo(registry);
+        SleetMetrics.of(HybridIdGenerator.builder(db)
+                        .namespace("jobs")
+                        .segmentsOnly(true)
+                        .build())
+                .bindTo(registry);
+        System.gc();
+
+        assertThat(sample("sleet_lease_left_seconds", "orders")).isPositive();
+        assertThat(sample("sleet_lease_left_seconds", "jobs")).isZero();
+    }
+
+    @Test
+    void everyAlarmAndEveryEventOfTheGuardHasARule() throws IOException {
+        List<String> withRule = Pattern.compile("expr: code:sleet_events:recent\\{code=\"(\\w+)\"}")
+                .matcher(Files.readString(Path.of("../docs/alerts.yml")))
+                .results()
+                .map(rule -> rule.group(1))
+                .toList();
+
+        assertThat(withRule.stream().map(IdEvent.Code::valueOf))
+                .containsAll(Stream.of(IdEvent.Code.values())
+                        .filter(code -> code.severity() == IdEvent.Severity.ALARM)
+                        .toList())
+                .contains(IdEvent.Code.DATABASE_CHANGED, IdEvent.Code.FAILOVER_UNGUARDED, IdEvent.Code.KEY_UNCOVERED);
     }
 
     @Test
@@ -166,8 +252,11 @@ class SleetMetricsTest {
     }
 
     private double sample(String name, String labelValue) {
-        String line = registry.scrape()
-                .lines()
+        return sample(registry.scrape(), name, labelValue);
+    }
+
+    private static double sample(String scrape, String name, String labelValue) {
+        String line = scrape.lines()
                 .filter(each -> each.startsWith(name + "{") && each.contains("=\"" + labelValue + '"'))
                 .findFirst()
                 .orElseThrow(() -> new AssertionError("No " + name + " with " + labelValue));
