@@ -15,4 +15,9 @@ public final class SetupException extends IdException {
     public SetupException(String message, @Nullable Throwable cause) {
         super(message, cause);
     }
+
+    /** Creates the exception with a reason. Its message is the problem and then the advice, each in whole sentences. */
+    public SetupException(Reason reason, String problem, String advice, @Nullable Throwable cause) {
+        super(reason, problem, advice, cause);
+    }
 }

@@ -16,6 +16,11 @@ public final class UnavailableException extends IdException {
         super(message, cause);
     }
 
+    /** Creates the exception with a reason. Its message is the problem and then the advice, each in whole sentences. */
+    public UnavailableException(Reason reason, String problem, String advice, @Nullable Throwable cause) {
+        super(reason, problem, advice, cause);
+    }
+
     @Override
     public boolean isRetryable() {
         return true;
