@@ -24,6 +24,7 @@
     <module>id-testkit</module>
     <module>id-segment</module>
     <module>id-hybrid</module>
+    <module>id-admin</module>
     <module>id-spring-boot-starter</module>
     <module>id-cli</module>
     <module>id-bench</module>
@@ -66,6 +67,11 @@
       <dependency>
         <groupId>dev.sleet</groupId>
         <artifactId>id-hybrid</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sleet</groupId>
+        <artifactId>id-admin</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -25,6 +25,20 @@
       <artifactId>id-hybrid</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.sleet</groupId>
+      <artifactId>id-admin</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-csv</artifactId>
+      <version>1.14.1</version>
+    </dependency>
+    <dependency>
+      <groupId>commons-io</groupId>
+      <artifactId>commons-io</artifactId>
+      <version>2.20.0</version>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
@@ -110,6 +124,11 @@
         <dependency>
           <groupId>dev.sleet</groupId>
           <artifactId>id-testkit</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>com.tngtech.archunit</groupId>
+          <artifactId>archunit-junit5</artifactId>
           <scope>test</scope>
         </dependency>
       </dependencies>

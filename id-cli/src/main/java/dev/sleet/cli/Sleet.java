@@ -1,5 +1,19 @@
 package dev.sleet.cli;
 
+import dev.sleet.cli.command.AdvanceCommand;
+import dev.sleet.cli.command.DatabaseOptions;
+import dev.sleet.cli.command.DecodeCommand;
+import dev.sleet.cli.command.ExitCode;
+import dev.sleet.cli.command.KeyCommand;
+import dev.sleet.cli.command.MigrateCommand;
+import dev.sleet.cli.command.NextCommand;
+import dev.sleet.cli.command.StatusCommand;
+import dev.sleet.cli.command.TuneCommand;
+import dev.sleet.cli.demo.DemoCommand;
+import dev.sleet.cli.input.LayoutNames;
+import dev.sleet.cli.input.Quantities;
+import dev.sleet.cli.output.Terminal;
+import dev.sleet.core.ClosedException;
 import dev.sleet.core.IdException;
 import dev.sleet.core.IdLayout;
 import dev.sleet.segment.internal.store.jdbc.Dialect;
@@ -43,7 +57,7 @@ public final class Sleet {
     private static final Pattern PASSWORD = Pattern.compile("(?i)^--?pass|^--pwd|^-p|password\\d?=|//[^/:@]*:[^/]*@");
 
     @Mixin
-    private final Database database;
+    private final DatabaseOptions database;
 
     @Option(names = "--verbose", scope = ScopeType.INHERIT, description = "Show logs, and the stack trace of an error.")
     private boolean verbose;
@@ -62,7 +76,7 @@ public final class Sleet {
 
     Sleet(Terminal terminal) {
         this.terminal = terminal;
-        this.database = new Database(terminal);
+        this.database = new DatabaseOptions(terminal);
     }
 
     /** Runs one command, and exits with its code. */
@@ -78,18 +92,19 @@ public final class Sleet {
         System.exit(new Sleet(terminal).run(args));
     }
 
+    /** Runs one command, and returns its exit code. */
     int run(String... args) {
         // Checked before parsing, whose errors quote the arguments.
         if (Arrays.stream(args).anyMatch(arg -> PASSWORD.matcher(arg).find())) {
             terminal.note("A password is never an argument, as other users can read those. Set SLEET_PASSWORD.");
-            return Exit.BAD_INPUT;
+            return ExitCode.BAD_INPUT;
         }
         int code = commandLine().execute(args);
         try {
             terminal.flush();
             return code;
         } catch (UncheckedIOException e) {
-            return code == Exit.OK ? report(e) : code;
+            return code == ExitCode.OK ? report(e) : code;
         }
     }
 
@@ -103,12 +118,12 @@ public final class Sleet {
                 .addSubcommand(new StatusCommand(terminal, database))
                 .addSubcommand(new TuneCommand(terminal, database))
                 .addSubcommand(new AdvanceCommand(terminal, database))
-                .registerConverter(long.class, reading(Typed::count))
-                .registerConverter(Long.class, reading(Typed::count))
-                .registerConverter(Duration.class, reading(Typed::duration))
-                .registerConverter(Typed.Rate.class, reading(Typed::rate))
-                .registerConverter(Typed.Share.class, reading(Typed::share))
-                .registerConverter(IdLayout.class, reading(Layouts::parse))
+                .registerConverter(long.class, reading(Quantities::count))
+                .registerConverter(Long.class, reading(Quantities::count))
+                .registerConverter(Duration.class, reading(Quantities::duration))
+                .registerConverter(Quantities.Rate.class, reading(Quantities::rate))
+                .registerConverter(Quantities.Share.class, reading(Quantities::share))
+                .registerConverter(IdLayout.class, reading(LayoutNames::parse))
                 .registerConverter(Dialect.class, reading(MigrateCommand::dialectNamed))
                 .setCaseInsensitiveEnumValuesAllowed(true);
         root.getCommandSpec()
@@ -145,22 +160,24 @@ public final class Sleet {
             UnmatchedArgumentException.printSuggestions(e, terminal.err());
             terminal.err().println("See `" + command.getCommandSpec().qualifiedName() + " --help`.");
         }
-        return Exit.BAD_INPUT;
+        return ExitCode.BAD_INPUT;
     }
 
     private int report(Exception thrown) {
-        Throwable e = thrown instanceof UncheckedIOException unchecked
-                ? Objects.requireNonNull(unchecked.getCause())
-                : thrown;
+        Throwable e =
+                thrown.getCause() instanceof IOException cause && !(thrown instanceof IdException) ? cause : thrown;
         String message = String.valueOf(e.getMessage());
-        int code = Exit.UNEXPECTED;
-        if (e instanceof IdException failure) {
+        int code = ExitCode.UNEXPECTED;
+        if (e instanceof ClosedException) {
+            // Only a signal closes the database under a running command, and the signal sets the exit code.
+            return code;
+        } else if (e instanceof IdException failure) {
             message = message.replace("Call db.migrate()", "Run `sleet migrate`");
-            code = failure.isRetryable() ? Exit.UNAVAILABLE : Exit.NEEDS_CHANGE;
+            code = failure.isRetryable() ? ExitCode.UNAVAILABLE : ExitCode.NEEDS_CHANGE;
         } else if (e instanceof IllegalArgumentException) {
-            code = Exit.BAD_INPUT;
+            code = ExitCode.BAD_INPUT;
         } else if (e instanceof IOException && message.contains("Broken pipe")) {
-            return Exit.BROKEN_PIPE;
+            return ExitCode.BROKEN_PIPE;
         } else if (e instanceof IOException) {
             message = "Could not read or write (" + e + ").";
         } else {

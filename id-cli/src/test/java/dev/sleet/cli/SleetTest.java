@@ -2,6 +2,8 @@ package dev.sleet.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sleet.cli.command.ExitCode;
+import dev.sleet.cli.output.Terminal;
 import dev.sleet.testkit.Engine;
 import dev.sleet.testkit.Relay;
 import dev.sleet.testkit.TestDatabase;
@@ -60,7 +62,7 @@ class SleetTest {
                 "tune a --rate 1 --survive 1m"
             })
     void onlyDemoAndNextRunWithNoUrl(String line) {
-        Run.sleet(line.split(" ", -1)).failed(Exit.BAD_INPUT, "SLEET_URL");
+        Run.sleet(line.split(" ", -1)).failed(ExitCode.BAD_INPUT, "SLEET_URL");
     }
 
     @Test
@@ -101,7 +103,7 @@ class SleetTest {
                 "--url=jdbc:mysql://me:hunter2@127.0.0.1:1/a"
             })
     void refusesAPasswordAsAnArgumentAndDoesNotRepeatIt(String arguments) {
-        Run run = Run.sleet(argumentsOf("sleet status " + arguments)).failed(Exit.BAD_INPUT, "SLEET_PASSWORD");
+        Run run = Run.sleet(argumentsOf("sleet status " + arguments)).failed(ExitCode.BAD_INPUT, "SLEET_PASSWORD");
 
         assertThat(run.toString()).doesNotContain("hunter2");
     }
@@ -110,26 +112,27 @@ class SleetTest {
     void tellsAWrongLoginFromMissingTablesAndFromAnOutage() {
         try (TestDatabase database = Engine.MYSQL.create();
                 Relay relay = database.relay()) {
-            Run.on(database, "status").failed(Exit.NEEDS_CHANGE, "sleet migrate");
+            Run.on(database, "status").failed(ExitCode.NEEDS_CHANGE, "sleet migrate");
             assertThat(Run.on(database, "status", "--verbose").err()).contains("\tat ");
 
             Map<String, String> environment = new HashMap<>(Run.environmentOf(database));
             environment.put("SLEET_PASSWORD", "hunter2");
-            Run.with(environment, new byte[0], "status").failed(Exit.NEEDS_CHANGE, "login");
+            Run.with(environment, new byte[0], "status").failed(ExitCode.NEEDS_CHANGE, "login");
             assertThat(Run.with(environment, new byte[0], "status", "--verbose").err())
                     .doesNotContain("hunter2");
 
             relay.refuse();
             Run.on(database, "--url", database.urlThrough(relay), "status")
-                    .failed(Exit.UNAVAILABLE, "cannot be reached");
+                    .failed(ExitCode.UNAVAILABLE, "cannot be reached");
         }
     }
 
     @Test
     void namesTheOptionAndTheCauseOfBadInput() {
-        Run.sleet("key", "set", "order", "--prefetch-at", "20").failed(Exit.BAD_INPUT, "--prefetch-at", "20% or 0.2");
-        Run.sleet("stauts").failed(Exit.BAD_INPUT, "sleet status");
-        Run.sleet().failed(Exit.BAD_INPUT, "Commands:");
+        Run.sleet("key", "set", "order", "--prefetch-at", "20")
+                .failed(ExitCode.BAD_INPUT, "--prefetch-at", "20% or 0.2");
+        Run.sleet("stauts").failed(ExitCode.BAD_INPUT, "sleet status");
+        Run.sleet().failed(ExitCode.BAD_INPUT, "Commands:");
     }
 
     private static CommandLine commandLine() {

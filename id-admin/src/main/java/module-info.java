@@ -1,0 +1,7 @@
+/** What an operator can do: read the status, manage and tune keys, and recover after a restore. */
+module dev.sleet.admin {
+    requires transitive dev.sleet.segment;
+    requires static org.jspecify;
+
+    exports dev.sleet.admin;
+}

@@ -1,0 +1,81 @@
+package dev.sleet.cli.command;
+
+import dev.sleet.admin.Figures;
+import dev.sleet.core.internal.Require;
+import dev.sleet.segment.internal.keys.Tuning;
+import dev.sleet.segment.internal.store.Overrides;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.time.Duration;
+import java.util.List;
+
+/** The step and threshold that a workload calls for, and why. */
+record Advice(long minStep, double prefetchAt, List<String> reasons) {
+    /** When an outage ends, a request may still hang until its timeouts are up, and the breaker stay open a second. */
+    private static final Duration RECOVERY = Duration.ofSeconds(8);
+
+    private static final double EARLY = 0.1;
+    private static final double LATE = 0.9;
+
+    static Advice of(Workload load, Latency latency) {
+        Duration runsFor = load.runsFor();
+        return runsFor != null && runsFor.compareTo(load.survive()) <= 0
+                ? forJob(load, runsFor)
+                : forService(load, latency);
+    }
+
+    /** Returns a row's overrides with this advice in them. The table allows no {@code max_step} below the minimum. */
+    Overrides onTopOf(Overrides row) {
+        Long max = row.maxStep();
+        return new Overrides(
+                minStep,
+                max == null ? null : Math.max(max, minStep),
+                prefetchAt,
+                row.segmentLifetime(),
+                row.maxValue());
+    }
+
+    private static Advice forService(Workload load, Latency latency) {
+        long needed = (long) Math.ceil(
+                load.idsIn(load.survive().plus(RECOVERY).plus(latency.slowest().multipliedBy(2))));
+        long step = stepHolding(needed, 1 - EARLY);
+        return new Advice(
+                step,
+                EARLY,
+                List.of(
+                        "The outage, " + Figures.duration(RECOVERY) + " to reconnect and a grant on either side use "
+                                + Figures.count(needed) + " IDs.",
+                        "A process holds least as it starts a load: " + Figures.share(1 - EARLY)
+                                + " of a step, with prefetch at " + Figures.share(EARLY) + ".",
+                        "For that to hold them, the step is " + Figures.count(step) + ", rounded up.",
+                        "A later prefetch would need a larger step for the same outage, and so lose more at a restart."));
+    }
+
+    private static Advice forJob(Workload load, Duration runsFor) {
+        long needed = (long) Math.ceil(load.idsIn(runsFor));
+        long step = stepHolding(needed, LATE);
+        return new Advice(
+                step,
+                LATE,
+                List.of(
+                        "A run is no longer than the outage, so its first segment has to hold all its "
+                                + Figures.count(needed) + " IDs.",
+                        "With prefetch at " + Figures.share(LATE) + " and a step of " + Figures.count(step)
+                                + ", it never loads a second, which it would waste.",
+                        "A run that starts during an outage gets no IDs, whatever the settings."));
+    }
+
+    /** The extra hundredth and two IDs cover rounding, here and in the allocator. */
+    private static long stepHolding(long ids, double share) {
+        long step = BigDecimal.valueOf(Math.ceil((ids * 1.01 + 2) / share))
+                .round(new MathContext(2, RoundingMode.UP))
+                .longValueExact();
+        Require.that(
+                step <= Tuning.LARGEST_STEP,
+                "That needs a step of %s, and the largest is %s. Lower --rate or --survive.",
+                Figures.count(step),
+                Figures.count(Tuning.LARGEST_STEP));
+        return Math.max(10, step);
+    }
+}

@@ -1,0 +1,211 @@
+package dev.sleet.cli.command;
+
+import dev.sleet.admin.Figures;
+import dev.sleet.cli.input.IdCell;
+import dev.sleet.cli.input.IdRows;
+import dev.sleet.cli.input.InputText;
+import dev.sleet.cli.input.LayoutNames;
+import dev.sleet.cli.input.Lines;
+import dev.sleet.cli.output.JsonOption;
+import dev.sleet.cli.output.RowPrinter;
+import dev.sleet.cli.output.Table;
+import dev.sleet.cli.output.Terminal;
+import dev.sleet.core.DecodedId;
+import dev.sleet.core.IdLayout;
+import dev.sleet.core.IdText;
+import dev.sleet.core.SetupException;
+import dev.sleet.segment.internal.Names;
+import dev.sleet.segment.internal.runtime.Backend;
+import dev.sleet.segment.internal.store.NamespaceRow;
+import dev.sleet.segment.internal.store.Store;
+import dev.sleet.segment.internal.store.Tables;
+import dev.sleet.segment.internal.store.WorkerRow;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "decode",
+        description = {
+            "Show when and where IDs were made.",
+            "It needs --layout, or a database that has the layout stored. The database also tells the holder, as"
+                    + " long as the worker ID has not been claimed again. With --layout, SLEET_URL is ignored."
+        },
+        footer = {"%nExample:", "  sleet decode --layout default 262163680566068308"})
+public final class DecodeCommand implements Callable<Integer> {
+    private static final String HEADING =
+            "ID                   base 32        time                      worker  sequence  source     holder";
+    private static final int MAX_ERRORS_SHOWN = 20;
+
+    @Parameters(paramLabel = "ID", description = "IDs in decimal or base 32. Without any, standard input is read.")
+    private List<String> arguments = List.of();
+
+    @Option(names = "--layout", paramLabel = "LAYOUT", description = "One of " + LayoutNames.CHOICES + ".")
+    private @Nullable IdLayout layout;
+
+    @Option(names = "--namespace", paramLabel = "NAME", description = "Whose stored layout to use. Default: default.")
+    private @Nullable String namespace;
+
+    @Option(
+            names = "--column",
+            paramLabel = "COLUMN",
+            description = "In input with several columns, the name or number of the IDs' column. Default: id.")
+    private @Nullable String column;
+
+    @Option(names = "--format", paramLabel = "FORMAT", description = "auto, decimal or base32. Default: auto.")
+    private IdCell.Format format = IdCell.Format.AUTO;
+
+    @Mixin
+    private final JsonOption json = new JsonOption();
+
+    private final Terminal terminal;
+    private final DatabaseOptions database;
+    private final Doubts doubts;
+    private long errors;
+
+    private record Context(IdLayout layout, Map<Integer, WorkerRow> workers) {}
+
+    record Decoded(
+            long id,
+            String base32,
+            Instant time,
+            int worker,
+            int sequence,
+            String source,
+            @Nullable String holder) {}
+
+    public DecodeCommand(Terminal terminal, DatabaseOptions database) {
+        this.terminal = terminal;
+        this.database = database;
+        this.doubts = new Doubts(terminal);
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        Context context = context();
+        try (RowPrinter<Decoded> rows = new RowPrinter<>(terminal, json, HEADING, DecodeCommand::line)) {
+            if (arguments.isEmpty() || arguments.equals(List.of("-"))) {
+                decodeInput(context, rows);
+            } else {
+                for (String argument : arguments) {
+                    argument.lines().forEach(line -> decodeAll(() -> "", () -> IdRows.ofArgument(line), context, rows));
+                }
+            }
+            doubts.finish();
+            if (errors > MAX_ERRORS_SHOWN) {
+                terminal.note(Figures.count(errors - MAX_ERRORS_SHOWN) + " more could not be read.");
+            }
+            if (errors == 0 && rows.isEmpty()) {
+                throw new IllegalArgumentException("No ID was found. Pass IDs as arguments or on standard input.");
+            }
+        }
+        return errors == 0 ? ExitCode.OK : ExitCode.BAD_INPUT;
+    }
+
+    private Context context() {
+        if (layout != null && namespace == null && !database.isNamedByArgument()) {
+            return new Context(layout, Map.of());
+        }
+        if (layout == null && database.url().isEmpty()) {
+            throw new IllegalArgumentException("An ID does not tell its layout. Pass --layout default, twitter or"
+                    + " js-safe, or pass --url to use the stored one.");
+        }
+        String name = Names.normalize("--namespace", Objects.requireNonNullElse(namespace, "default"));
+        try (Backend backend = Backend.of(database.open())) {
+            return backend.transactions().call(Store.Queue.KEYS, tables -> storedContext(tables, name));
+        }
+    }
+
+    private Context storedContext(Tables tables, String name) {
+        NamespaceRow stored = tables.namespace(name)
+                .orElseThrow(() -> new SetupException("The database has no namespace " + name + "; it has "
+                        + tables.namespaces().stream().map(NamespaceRow::name).toList()
+                        + ". Pass --namespace, or --layout with no --url."));
+        LayoutNames.checkAgrees(name, stored.layout(), layout);
+        return new Context(
+                stored.layout(),
+                tables.workers(name).stream().collect(Collectors.toMap(WorkerRow::workerId, row -> row)));
+    }
+
+    private void decodeInput(Context context, RowPrinter<Decoded> rows) throws IOException {
+        Lines lines = new Lines(terminal.in());
+        IdRows input = new IdRows(
+                column,
+                text -> terminal.note("Line " + lines.number() + " is taken as a heading: " + InputText.quote(text)));
+        for (String next = lines.next(); next != null; next = lines.next()) {
+            String line = next;
+            decodeAll(() -> "Line " + lines.number() + ": ", () -> input.ofLine(line), context, rows);
+            if (lines.isIdle()) {
+                terminal.flush();
+            }
+        }
+        input.finish();
+    }
+
+    /** One damaged ID does not cost the others. */
+    private void decodeAll(
+            Supplier<String> place, Supplier<List<String>> cells, Context context, RowPrinter<Decoded> rows) {
+        reportingErrors(place, () -> {
+            for (String cell : cells.get()) {
+                reportingErrors(place, () -> rows.accept(decode(place, cell, context)));
+            }
+        });
+    }
+
+    private void reportingErrors(Supplier<String> place, Runnable work) {
+        try {
+            work.run();
+        } catch (IllegalArgumentException e) {
+            if (++errors <= MAX_ERRORS_SHOWN) {
+                terminal.note(place.get() + e.getMessage());
+            }
+        }
+    }
+
+    private Decoded decode(Supplier<String> place, String cell, Context context) {
+        long id = IdCell.parse(cell, format);
+        DecodedId parts = context.layout().decode(id);
+        doubts.consider(place, id, parts, context.layout());
+        WorkerRow row = context.workers().get(parts.worker());
+        long time = parts.time().toEpochMilli();
+        return new Decoded(
+                id,
+                IdText.toBase32(id),
+                parts.time(),
+                parts.worker(),
+                parts.sequence(),
+                parts.fromSegment() ? "segment" : "snowflake",
+                row != null && time > row.from() && time <= row.until() ? row.holder() : null);
+    }
+
+    /** Pads by hand, since String.format would take most of the time that an ID costs. */
+    private static String line(Decoded row) {
+        String id = Long.toString(row.id());
+        String worker = Integer.toString(row.worker());
+        String sequence = Integer.toString(row.sequence());
+        String holder = row.holder();
+        return String.join(
+                "  ",
+                id + padding(id, 19),
+                row.base32(),
+                Figures.instant(row.time()),
+                padding(worker, 6) + worker,
+                padding(sequence, 8) + sequence,
+                row.source() + padding(row.source(), 9),
+                holder == null ? Table.NOTHING : Terminal.escape(holder));
+    }
+
+    private static String padding(String cell, int width) {
+        return " ".repeat(Math.max(0, width - cell.length()));
+    }
+}

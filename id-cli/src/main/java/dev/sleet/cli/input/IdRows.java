@@ -1,0 +1,159 @@
+package dev.sleet.cli.input;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the cells that hold IDs, line by line, in a list, a CSV file or the table that an SQL client prints. */
+public final class IdRows {
+    private static final int MAX_HEADING_LINES = 10;
+
+    /** One long decimal ID, alone or as an element of a JSON array. That is what {@code sleet next} prints. */
+    private static final Pattern PLAIN_ID = Pattern.compile(" *+(\"?)(\\d{14,19}+)\\1,?");
+
+    /** Lines with no data: rules, comments, Excel's sep= line, code fences and an SQL client's count of rows. */
+    private static final Pattern DECORATION = Pattern.compile(
+            "[-+=|,;\"\\[\\]\\s]*|#(?!\\d|#|[A-Z/]+[!?0]*$).*|sep=.|```\\w*|\\(\\d+ rows?\\)|\\d+ rows? in set.*");
+
+    private static final Pattern COLUMN_NUMBER = Pattern.compile("[1-9]\\d{0,3}");
+
+    private final @Nullable String column;
+    private final Consumer<String> onHeading;
+    private int headingLines;
+    private boolean inData;
+    private Separator separator = Separator.NONE;
+    private boolean hasTableHeader;
+
+    /** Which cell holds the ID, from 0. It is empty until a header or {@code --column} has told. */
+    private OptionalInt index;
+
+    /** The start of a row that has a line break in a quoted cell. */
+    private final StringBuilder unfinished = new StringBuilder();
+
+    /** @param column the name or number, from 1, of the column that holds the IDs */
+    public IdRows(@Nullable String column, Consumer<String> onHeading) {
+        this.column = column == null ? null : InputText.trim(column);
+        this.onHeading = onHeading;
+        this.index = indexOf(this.column);
+    }
+
+    /** Returns the IDs of an argument, which has no heading. */
+    public static List<String> ofArgument(String text) {
+        return IdCell.bare(text).isEmpty() ? List.of() : list(text).orElse(List.of(IdCell.bare(text)));
+    }
+
+    /** Returns the line's IDs as bare text, or throws {@link IllegalArgumentException} if it cannot tell which. */
+    public List<String> ofLine(String line) {
+        if (column == null && !hasTableHeader && separator == Separator.NONE) {
+            Matcher plain = PLAIN_ID.matcher(line);
+            if (plain.matches()) {
+                inData = true;
+                return List.of(plain.group(2));
+            }
+        }
+        boolean wasOpen = !unfinished.isEmpty();
+        unfinished.append(wasOpen ? " " : "").append(line);
+        boolean goesOn = line.indexOf('"') < 0 ? wasOpen : separator.leavesQuoteOpen(unfinished.toString());
+        if (goesOn && unfinished.length() < Lines.MAX_LENGTH) {
+            return List.of();
+        }
+        String row = unfinished.toString();
+        unfinished.setLength(0);
+        if (goesOn) {
+            throw unclosedQuote();
+        }
+        return ofRow(row);
+    }
+
+    /** Throws {@link IllegalArgumentException} if the input has ended in the middle of a row. */
+    public void finish() {
+        if (!unfinished.isEmpty()) {
+            throw unclosedQuote();
+        }
+    }
+
+    private static IllegalArgumentException unclosedQuote() {
+        return new IllegalArgumentException("A quote on an earlier line is never closed, and hides the IDs since.");
+    }
+
+    private List<String> ofRow(String text) {
+        String line = InputText.trim(text);
+        if (DECORATION.matcher(line).matches()) {
+            return List.of();
+        }
+        Separator found = separator == Separator.NONE ? Separator.foundIn(text) : separator;
+        if (!inData && headingLines < MAX_HEADING_LINES && readsAsHeading(text, found)) {
+            return List.of();
+        }
+        inData = true;
+        if (index.isPresent()) {
+            int at = index.getAsInt();
+            List<String> cells = (isColumnNumbered() ? found : separator).split(text);
+            if (at >= cells.size() || cells.get(at).isEmpty()) {
+                throw new IllegalArgumentException("This row has no ID in column " + (at + 1) + ".");
+            }
+            return List.of(cells.get(at));
+        }
+        if (column != null) {
+            throw new IllegalArgumentException("No header line has the column " + InputText.quote(column) + ".");
+        }
+        Optional<List<String>> list = hasTableHeader ? Optional.empty() : list(line);
+        if (list.isEmpty() && (hasTableHeader || found != Separator.NONE)) {
+            throw new IllegalArgumentException(
+                    "There are several columns, and none is named id. Choose one with --column.");
+        }
+        return list.orElse(List.of(IdCell.bare(line)));
+    }
+
+    private boolean readsAsHeading(String text, Separator found) {
+        List<String> cells = found.split(text);
+        if (cells.stream().anyMatch(IdCell::isMeantAsId)) {
+            return false;
+        }
+        headingLines++;
+        String wanted = column == null ? "id" : column;
+        OptionalInt named = IntStream.range(0, cells.size())
+                .filter(i -> cells.get(i).equalsIgnoreCase(wanted))
+                .findFirst();
+        if (named.isPresent() && !isColumnNumbered()) {
+            index = named;
+            separator = found;
+        } else {
+            onHeading.accept(InputText.trim(text));
+        }
+        hasTableHeader = cells.stream().filter(cell -> !cell.isEmpty()).count() > 1;
+        return true;
+    }
+
+    private boolean isColumnNumbered() {
+        return indexOf(column).isPresent();
+    }
+
+    private static OptionalInt indexOf(@Nullable String column) {
+        return column != null && COLUMN_NUMBER.matcher(column).matches()
+                ? OptionalInt.of(Integer.parseInt(column) - 1)
+                : OptionalInt.empty();
+    }
+
+    /** Returns the text's one value; or its several, if all are as long as IDs and so none is an amount or a date. */
+    private static Optional<List<String>> list(String text) {
+        List<String> cells = IdCell.isOneNumber(IdCell.bare(text))
+                ? List.of(IdCell.bare(text))
+                : Separator.foundIn(text).split(text).stream()
+                        .filter(cell -> !cell.isEmpty())
+                        .toList();
+        List<String> words = cells.stream()
+                .flatMap(cell -> Arrays.stream(cell.split("\\s+")).map(IdCell::bare))
+                .toList();
+        if (words.stream().allMatch(IdCell::isAsLongAsAnId)) {
+            return Optional.of(words);
+        }
+        return cells.size() == 1 ? Optional.of(cells) : Optional.empty();
+    }
+}
