@@ -67,7 +67,9 @@ public record IdEvent(Code code, String message) {
         /** The fleet wants more IDs than the segment lane holds, so its grants are being slowed down. */
         LANE_SATURATED(Severity.WARNING),
         /** A number's counter is close to the end of its width, after which its text grows by a digit. */
-        NUMBER_WIDTH_ENDING(Severity.WARNING);
+        NUMBER_WIDTH_ENDING(Severity.WARNING),
+        /** The wall clock and the database's leapt forward together, by more than {@code maxClockSkew}. */
+        CLOCK_LEAPT(Severity.ALARM);
 
         private final Severity severity;
 

@@ -5,8 +5,9 @@ package dev.sleet.core;
 public interface IdListener {
 
     /**
-     * Handles an event on the thread that noticed it, which may be a caller's or one of Sleet's, so it must not block.
-     * An exception from it is logged and goes no further.
+     * Handles an event. Events arrive one at a time and in order, on a thread that does nothing else. The thread that
+     * noticed the event waits up to 250 ms for this method, so keep it short. It may call the generator or close it, and
+     * whatever it throws is logged and goes no further.
      */
     void onEvent(IdEvent event);
 }

@@ -61,7 +61,7 @@ public final class SnowflakeIdGenerator implements IdGenerator {
         private Duration maxLead = Duration.ZERO;
         private Duration callTimeout = Duration.ofSeconds(1);
         private long mustExceed;
-        private IdListener listener = event -> {};
+        private IdListener listener = Events.NO_LISTENER;
         private InstantSource clock;
 
         Builder(Timeline timeline) {
@@ -139,7 +139,7 @@ public final class SnowflakeIdGenerator implements IdGenerator {
                     layout.maxWorkerId(),
                     workerId < 1 << layout.workerBits() ? ": it is in the segment lane. See layout.withoutLane()" : "");
             Cursor.Settings settings = new Cursor.Settings(layout, clock, timeline, maxLead, callTimeout);
-            Events events = Events.toSystemLog(listener);
+            Events events = Events.toSystemLog(listener, timeline);
             return new SnowflakeIdGenerator(
                     layout, workerId, FixedWorker.start(settings, workerId, rollbackPolicy, mustExceed, events));
         }

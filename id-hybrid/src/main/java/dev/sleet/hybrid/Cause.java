@@ -13,5 +13,12 @@ public enum Cause {
     /** The process holds no worker ID, and keeps trying to claim one. */
     NO_LEASE,
     /** The generator was built to take no lease. */
-    SEGMENTS_ONLY
+    SEGMENTS_ONLY,
+    /**
+     * The process holds no worker ID, because all claims are on hold after a failover or {@code sleet advance}. It claims
+     * one when the hold ends.
+     */
+    CLAIMS_HELD,
+    /** The generator or its database has been closed, and issues nothing. */
+    CLOSED
 }

@@ -1,10 +1,14 @@
 package dev.sleet.core.internal;
 
+import java.time.Duration;
 import java.time.InstantSource;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.LockSupport;
@@ -51,6 +55,17 @@ enum SystemTimeline implements Timeline {
             }
         }
         restore(interrupted);
+    }
+
+    @Override
+    public Executor threadForUserCode(String role, Duration keepAlive) {
+        return new ThreadPoolExecutor(
+                0, 1, keepAlive.toNanos(), TimeUnit.NANOSECONDS, new LinkedBlockingQueue<>(), task -> {
+                    // No inherited thread-locals: the creator may be a request thread with a transaction bound.
+                    Thread thread = new Thread(null, task, "sleet-" + role, 0, false);
+                    thread.setDaemon(true);
+                    return thread;
+                });
     }
 
     private static void restore(boolean interrupted) {

@@ -1,6 +1,8 @@
 package dev.sleet.core.internal;
 
+import java.time.Duration;
 import java.time.InstantSource;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.random.RandomGenerator;
 
@@ -27,4 +29,13 @@ public interface Timeline {
 
     /** Waits until the future is done, however it ends, or until the time is up. */
     void await(Future<?> future, long nanos);
+
+    /**
+     * Returns an executor that runs the user's code in order, where it can hold up none of Sleet's work. Its thread
+     * ends when it has been idle for {@code keepAlive}, so it needs no closing. Virtual time has no threads of its own,
+     * and runs the code at once.
+     */
+    default Executor threadForUserCode(String role, Duration keepAlive) {
+        return Runnable::run;
+    }
 }

@@ -66,7 +66,7 @@ public final class Backend implements IdDatabase {
 
     /** Returns events that go to SLF4J and the listener, and are counted in the status. */
     public Events events(IdListener listener) {
-        return eventLog.eventsFor(listener);
+        return eventLog.eventsFor(listener, timeline);
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.sleet.segment.internal.runtime;
 import dev.sleet.core.IdEvent;
 import dev.sleet.core.IdListener;
 import dev.sleet.core.internal.Events;
+import dev.sleet.core.internal.Timeline;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.slf4j.Logger;
@@ -14,18 +15,15 @@ final class EventLog {
 
     private final Map<IdEvent.Code, Long> counts = new ConcurrentHashMap<>();
 
-    Events eventsFor(IdListener listener) {
-        IdListener counting = event -> {
-            counts.merge(event.code(), 1L, Long::sum);
-            listener.onEvent(event);
-        };
-        return new Events(counting, (severity, line, cause) -> {
+    Events eventsFor(IdListener listener, Timeline timeline) {
+        Events.Log log = (severity, line, cause) -> {
             switch (severity) {
                 case INFO -> LOG.info(line, cause);
                 case WARNING -> LOG.warn(line, cause);
                 case ALARM -> LOG.error(line, cause);
             }
-        });
+        };
+        return new Events(listener, log, code -> counts.merge(code, 1L, Long::sum), timeline);
     }
 
     Map<IdEvent.Code, Long> counts() {
