@@ -4,6 +4,7 @@ module dev.sleet.core {
 
     exports dev.sleet.core;
     exports dev.sleet.core.internal to
+            dev.sleet.admin,
             dev.sleet.segment,
             dev.sleet.hybrid;
 }

@@ -20,11 +20,10 @@ class RunbookTest {
     private static final Path RUNBOOK = Path.of("../docs/runbook.md");
 
     @Test
-    void hasAnEntryForEveryAlarmAndWarningAndNoOther() throws IOException {
+    void hasAnEntryForEveryEventCodeAndNoOther() throws IOException {
         assertThat(Files.readAllLines(RUNBOOK))
-                .filteredOn(line -> line.startsWith("### "))
+                .filteredOn(line -> line.matches("### [A-Z_]+"))
                 .containsExactlyInAnyOrderElementsOf(Arrays.stream(IdEvent.Code.values())
-                        .filter(code -> code.severity() != IdEvent.Severity.INFO)
                         .map(code -> "### " + code)
                         .toList());
     }

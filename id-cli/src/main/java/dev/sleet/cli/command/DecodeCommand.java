@@ -1,7 +1,7 @@
 package dev.sleet.cli.command;
 
 import dev.sleet.admin.Figures;
-import dev.sleet.cli.input.IdCell;
+import dev.sleet.admin.PastedIds;
 import dev.sleet.cli.input.IdRows;
 import dev.sleet.cli.input.InputText;
 import dev.sleet.cli.input.LayoutNames;
@@ -63,7 +63,7 @@ public final class DecodeCommand implements Callable<Integer> {
     private @Nullable String column;
 
     @Option(names = "--format", paramLabel = "FORMAT", description = "auto, decimal or base32. Default: auto.")
-    private IdCell.Format format = IdCell.Format.AUTO;
+    private PastedIds.Format format = PastedIds.Format.AUTO;
 
     @Mixin
     private final JsonOption json = new JsonOption();
@@ -173,7 +173,7 @@ public final class DecodeCommand implements Callable<Integer> {
     }
 
     private Decoded decode(Supplier<String> place, String cell, Context context) {
-        long id = IdCell.parse(cell, format);
+        long id = PastedIds.parse(cell, format);
         DecodedId parts = context.layout().decode(id);
         doubts.consider(place, id, parts, context.layout());
         WorkerRow row = context.workers().get(parts.worker());

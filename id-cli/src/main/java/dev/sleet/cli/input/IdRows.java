@@ -1,5 +1,6 @@
 package dev.sleet.cli.input;
 
+import dev.sleet.admin.PastedIds;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -13,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 /** Finds the cells that hold IDs, line by line, in a list, a CSV file or the table that an SQL client prints. */
 public final class IdRows {
     private static final int MAX_HEADING_LINES = 10;
+
+    /** The width of base 32. A decimal ID is longer still. */
+    private static final int SHORTEST_ID = 13;
 
     /** One long decimal ID, alone or as an element of a JSON array. That is what {@code sleet next} prints. */
     private static final Pattern PLAIN_ID = Pattern.compile(" *+(\"?)(\\d{14,19}+)\\1,?");
@@ -45,7 +49,7 @@ public final class IdRows {
 
     /** Returns the IDs of an argument, which has no heading. */
     public static List<String> ofArgument(String text) {
-        return IdCell.bare(text).isEmpty() ? List.of() : list(text).orElse(List.of(IdCell.bare(text)));
+        return PastedIds.bare(text).isEmpty() ? List.of() : list(text).orElse(List.of(PastedIds.bare(text)));
     }
 
     /** Returns the line's IDs as bare text, or throws {@link IllegalArgumentException} if it cannot tell which. */
@@ -108,12 +112,12 @@ public final class IdRows {
             throw new IllegalArgumentException(
                     "There are several columns, and none is named id. Choose one with --column.");
         }
-        return list.orElse(List.of(IdCell.bare(line)));
+        return list.orElse(List.of(PastedIds.bare(line)));
     }
 
     private boolean readsAsHeading(String text, Separator found) {
         List<String> cells = found.split(text);
-        if (cells.stream().anyMatch(IdCell::isMeantAsId)) {
+        if (cells.stream().anyMatch(PastedIds::isMeantAsId)) {
             return false;
         }
         headingLines++;
@@ -143,15 +147,15 @@ public final class IdRows {
 
     /** Returns the text's one value; or its several, if all are as long as IDs and so none is an amount or a date. */
     private static Optional<List<String>> list(String text) {
-        List<String> cells = IdCell.isOneNumber(IdCell.bare(text))
-                ? List.of(IdCell.bare(text))
+        List<String> cells = PastedIds.isOneNumber(PastedIds.bare(text))
+                ? List.of(PastedIds.bare(text))
                 : Separator.foundIn(text).split(text).stream()
                         .filter(cell -> !cell.isEmpty())
                         .toList();
         List<String> words = cells.stream()
-                .flatMap(cell -> Arrays.stream(cell.split("\\s+")).map(IdCell::bare))
+                .flatMap(cell -> Arrays.stream(cell.split("\\s+")).map(PastedIds::bare))
                 .toList();
-        if (words.stream().allMatch(IdCell::isAsLongAsAnId)) {
+        if (words.stream().allMatch(word -> word.length() >= SHORTEST_ID && PastedIds.isMeantAsId(word))) {
             return Optional.of(words);
         }
         return cells.size() == 1 ? Optional.of(cells) : Optional.empty();

@@ -1,11 +1,12 @@
-package dev.sleet.cli.input;
+package dev.sleet.admin;
 
 import dev.sleet.core.IdText;
+import dev.sleet.core.internal.UserText;
 import java.text.Normalizer;
 import java.util.regex.Pattern;
 
 /** Reads one ID, as it comes out of a log, a query, source code or a spreadsheet. */
-public final class IdCell {
+public final class PastedIds {
     private static final int BASE32_WIDTH = 13;
     private static final Pattern WRAPPING = Pattern.compile(
             "^=?[\\s\"'`\\p{Pi}\\p{Pf}\\[(]+|(?<![\\s\"'`\\p{Pi}\\p{Pf}\\])])[\\s\"'`\\p{Pi}\\p{Pf}\\])]+$");
@@ -21,39 +22,38 @@ public final class IdCell {
 
     /** How IDs are written. */
     public enum Format {
+        /** Told from the text. Thirteen digits that could be either are refused. */
         AUTO,
+        /** Decimal digits, with or without thousands separators. */
         DECIMAL,
+        /** The 13 characters that {@link IdText} writes. */
         BASE32
     }
 
-    private IdCell() {}
+    private PastedIds() {}
 
     /** Returns the text without quotes, brackets and space around it. */
-    static String bare(String cell) {
+    public static String bare(String cell) {
         if (isDigits(cell)) {
             return cell;
         }
         String plain = INVISIBLE
                 .matcher(Normalizer.normalize(cell, Normalizer.Form.NFKC))
                 .replaceAll("");
-        return WRAPPING.matcher(InputText.trim(plain)).replaceAll("");
+        return WRAPPING.matcher(UserText.trim(plain)).replaceAll("");
     }
 
-    /** Returns whether this was meant as an ID, damaged or not, and so must not pass for a heading. */
-    static boolean isMeantAsId(String bare) {
+    /** Returns whether bare text was meant as an ID, damaged or not, rather than as a heading or a date. */
+    public static boolean isMeantAsId(String bare) {
         return ID_LIKE.matcher(bare).matches() && !DATE.matcher(bare).matches();
     }
 
-    /** Returns whether this is one number, although it may hold the commas or spaces that part a list. */
-    static boolean isOneNumber(String bare) {
+    /** Returns whether bare text is one number, although it may hold the commas or spaces that part a list. */
+    public static boolean isOneNumber(String bare) {
         return GROUPED.matcher(bare).matches() || SCIENTIFIC.matcher(bare).matches();
     }
 
-    static boolean isAsLongAsAnId(String bare) {
-        return bare.length() >= BASE32_WIDTH && isMeantAsId(bare);
-    }
-
-    /** Reads a bare cell, or throws {@link IllegalArgumentException} with the likely cause of its damage. */
+    /** Reads text that is {@link #bare}, or throws {@link IllegalArgumentException} with the likely cause of its damage. */
     public static long parse(String bare, Format format) {
         if (format != Format.BASE32 && isDigits(bare)) {
             return format == Format.AUTO && bare.length() == BASE32_WIDTH ? thirteenDigits(bare) : decimal(bare);
@@ -105,7 +105,8 @@ public final class IdCell {
             return decimal(digits);
         }
         throw refuse(
-                digits, "has 13 digits, so it could be decimal or base 32. Pass --format decimal or --format base32");
+                digits,
+                "has 13 digits, so it could be decimal or base 32. Name its format, as `sleet decode --format` does");
     }
 
     private static long decimal(String digits) {
@@ -117,6 +118,6 @@ public final class IdCell {
     }
 
     private static IllegalArgumentException refuse(String text, String reason) {
-        return new IllegalArgumentException(InputText.quote(text) + " " + reason + ".");
+        return new IllegalArgumentException(UserText.quote(text) + " " + reason + ".");
     }
 }
