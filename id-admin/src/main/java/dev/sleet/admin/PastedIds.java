@@ -87,7 +87,8 @@ public final class PastedIds {
                 format == Format.AUTO ? "is neither a decimal ID nor 13 digits of base 32" : "is not a decimal ID");
     }
 
-    private static boolean isDigits(String text) {
+    /** Returns whether the text is one or more ASCII digits, and nothing else. */
+    public static boolean isDigits(String text) {
         for (int i = 0; i < text.length(); i++) {
             if (text.charAt(i) < '0' || text.charAt(i) > '9') {
                 return false;

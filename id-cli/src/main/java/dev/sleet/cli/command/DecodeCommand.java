@@ -6,6 +6,7 @@ import dev.sleet.cli.input.IdRows;
 import dev.sleet.cli.input.InputText;
 import dev.sleet.cli.input.LayoutNames;
 import dev.sleet.cli.input.Lines;
+import dev.sleet.cli.output.ColumnLine;
 import dev.sleet.cli.output.JsonOption;
 import dev.sleet.cli.output.RowPrinter;
 import dev.sleet.cli.output.Table;
@@ -72,6 +73,8 @@ public final class DecodeCommand implements Callable<Integer> {
     private final DatabaseOptions database;
     private final Doubts doubts;
     private long errors;
+    private @Nullable Instant lastTime;
+    private String lastTimeText = "";
 
     private record Context(IdLayout layout, Map<Integer, WorkerRow> workers) {}
 
@@ -93,7 +96,7 @@ public final class DecodeCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         Context context = context();
-        try (RowPrinter<Decoded> rows = new RowPrinter<>(terminal, json, HEADING, DecodeCommand::line)) {
+        try (RowPrinter<Decoded> rows = new RowPrinter<>(terminal, json, HEADING, this::line)) {
             if (arguments.isEmpty() || arguments.equals(List.of("-"))) {
                 decodeInput(context, rows);
             } else {
@@ -188,24 +191,24 @@ public final class DecodeCommand implements Callable<Integer> {
                 row != null && time > row.from() && time <= row.until() ? row.holder() : null);
     }
 
-    /** Pads by hand, since String.format would take most of the time that an ID costs. */
-    private static String line(Decoded row) {
-        String id = Long.toString(row.id());
-        String worker = Integer.toString(row.worker());
-        String sequence = Integer.toString(row.sequence());
+    private String line(Decoded row) {
         String holder = row.holder();
-        return String.join(
-                "  ",
-                id + padding(id, 19),
-                row.base32(),
-                Figures.instant(row.time()),
-                padding(worker, 6) + worker,
-                padding(sequence, 8) + sequence,
-                row.source() + padding(row.source(), 9),
-                holder == null ? Table.NOTHING : Terminal.escape(holder));
+        return new ColumnLine()
+                .left(Long.toString(row.id()), 19)
+                .left(row.base32(), 13)
+                .left(textOf(row.time()), 24)
+                .right(row.worker(), 6)
+                .right(row.sequence(), 8)
+                .left(row.source(), 9)
+                .end(holder == null ? Table.NOTHING : Terminal.escape(holder));
     }
 
-    private static String padding(String cell, int width) {
-        return " ".repeat(Math.max(0, width - cell.length()));
+    /** Formatting a time is slow, and IDs that were drawn together share theirs. */
+    private String textOf(Instant time) {
+        if (!time.equals(lastTime)) {
+            lastTime = time;
+            lastTimeText = Figures.instant(time);
+        }
+        return lastTimeText;
     }
 }

@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Consumer;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -17,9 +16,6 @@ public final class IdRows {
 
     /** The width of base 32. A decimal ID is longer still. */
     private static final int SHORTEST_ID = 13;
-
-    /** One long decimal ID, alone or as an element of a JSON array. That is what {@code sleet next} prints. */
-    private static final Pattern PLAIN_ID = Pattern.compile(" *+(\"?)(\\d{14,19}+)\\1,?");
 
     /** Lines with no data: rules, comments, Excel's sep= line, code fences and an SQL client's count of rows. */
     private static final Pattern DECORATION = Pattern.compile(
@@ -55,10 +51,10 @@ public final class IdRows {
     /** Returns the line's IDs as bare text, or throws {@link IllegalArgumentException} if it cannot tell which. */
     public List<String> ofLine(String line) {
         if (column == null && !hasTableHeader && separator == Separator.NONE) {
-            Matcher plain = PLAIN_ID.matcher(line);
-            if (plain.matches()) {
+            Optional<String> plain = plainId(line);
+            if (plain.isPresent()) {
                 inData = true;
-                return List.of(plain.group(2));
+                return List.of(plain.get());
             }
         }
         boolean wasOpen = !unfinished.isEmpty();
@@ -80,6 +76,14 @@ public final class IdRows {
         if (!unfinished.isEmpty()) {
             throw unclosedQuote();
         }
+    }
+
+    /** The short path for what {@code sleet next} prints: one decimal ID, alone or as an element of a JSON array. */
+    private static Optional<String> plainId(String line) {
+        String element = (line.endsWith(",") ? line.substring(0, line.length() - 1) : line).strip();
+        boolean quoted = element.length() > 1 && element.startsWith("\"") && element.endsWith("\"");
+        String id = quoted ? element.substring(1, element.length() - 1) : element;
+        return id.length() >= SHORTEST_ID && PastedIds.isDigits(id) ? Optional.of(id) : Optional.empty();
     }
 
     private static IllegalArgumentException unclosedQuote() {

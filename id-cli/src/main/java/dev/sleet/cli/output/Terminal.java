@@ -66,7 +66,7 @@ public final class Terminal {
     /** Prints a line. Unlike a {@link PrintWriter}, this throws when the disk is full or the reader has gone. */
     public void print(String line) {
         try {
-            lines.write((line + "\n").getBytes(UTF_8));
+            lines.write(line.concat("\n").getBytes(UTF_8));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
