@@ -37,8 +37,17 @@
 
     <flyway.version>13.13.0</flyway.version>
     <jmh.version>1.37</jmh.version>
+
+    <!-- An application's BOM may set these lower. The profile "lowest" says how low. -->
+    <caffeine.version>3.3.1</caffeine.version>
+    <hikaricp.version>7.1.0</hikaricp.version>
+    <micrometer.version>1.18.0</micrometer.version>
     <resilience4j.version>2.4.0</resilience4j.version>
     <slf4j.version>2.0.20</slf4j.version>
+    <mariadb-driver.version>4.0.0</mariadb-driver.version>
+    <mysql-driver.version>9.7.0</mysql-driver.version>
+    <postgresql-driver.version>42.7.15</postgresql-driver.version>
+    <sqlite-driver.version>3.54.1.0</sqlite-driver.version>
 
     <errorprone.options>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-(test-)?sources/.*</errorprone.options>
     <!-- Not in JSpecify mode, which many builds of JDK 17 cannot run. -->
@@ -89,12 +98,12 @@
       <dependency>
         <groupId>com.zaxxer</groupId>
         <artifactId>HikariCP</artifactId>
-        <version>7.1.0</version>
+        <version>${hikaricp.version}</version>
       </dependency>
       <dependency>
         <groupId>com.github.ben-manes.caffeine</groupId>
         <artifactId>caffeine</artifactId>
-        <version>3.3.1</version>
+        <version>${caffeine.version}</version>
       </dependency>
       <dependency>
         <groupId>io.github.resilience4j</groupId>
@@ -119,7 +128,7 @@
       <dependency>
         <groupId>io.micrometer</groupId>
         <artifactId>micrometer-core</artifactId>
-        <version>1.18.0</version>
+        <version>${micrometer.version}</version>
       </dependency>
       <dependency>
         <groupId>info.picocli</groupId>
@@ -131,17 +140,17 @@
       <dependency>
         <groupId>com.mysql</groupId>
         <artifactId>mysql-connector-j</artifactId>
-        <version>9.7.0</version>
+        <version>${mysql-driver.version}</version>
       </dependency>
       <dependency>
         <groupId>org.xerial</groupId>
         <artifactId>sqlite-jdbc</artifactId>
-        <version>3.54.1.0</version>
+        <version>${sqlite-driver.version}</version>
       </dependency>
       <dependency>
         <groupId>org.postgresql</groupId>
         <artifactId>postgresql</artifactId>
-        <version>42.7.15</version>
+        <version>${postgresql-driver.version}</version>
       </dependency>
 
       <!-- Tests and benchmarks -->
@@ -343,6 +352,22 @@
       <properties>
         <groups>slow</groups>
         <excludedGroups/>
+      </properties>
+    </profile>
+
+    <!-- The oldest versions that Sleet runs on: at or below those of Spring Boot 3.5 and Spring Cloud 2025.0. -->
+    <profile>
+      <id>lowest</id>
+      <properties>
+        <caffeine.version>3.2.0</caffeine.version>
+        <hikaricp.version>6.3.0</hikaricp.version>
+        <micrometer.version>1.15.0</micrometer.version>
+        <resilience4j.version>2.2.0</resilience4j.version>
+        <slf4j.version>2.0.17</slf4j.version>
+        <mariadb-driver.version>3.5.3</mariadb-driver.version>
+        <mysql-driver.version>9.2.0</mysql-driver.version>
+        <postgresql-driver.version>42.7.5</postgresql-driver.version>
+        <sqlite-driver.version>3.49.1.0</sqlite-driver.version>
       </properties>
     </profile>
 

@@ -89,6 +89,18 @@
           <scope>test</scope>
         </dependency>
         <dependency>
+          <groupId>org.mariadb.jdbc</groupId>
+          <artifactId>mariadb-java-client</artifactId>
+          <version>${mariadb-driver.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>p6spy</groupId>
+          <artifactId>p6spy</artifactId>
+          <version>3.9.1</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
           <groupId>net.jqwik</groupId>
           <artifactId>jqwik</artifactId>
           <scope>test</scope>

@@ -21,6 +21,8 @@ public abstract class IdException extends RuntimeException {
         LOCKED,
         /** The server has run out of connections, memory or disk space. */
         OVERLOADED,
+        /** The database reported an error that Sleet does not know, and that may pass. */
+        DATABASE_ERROR,
         /** The JDBC driver that the URL calls for is not on the class path. */
         NO_DRIVER,
         /** No driver can use the URL or one of its options, or the {@code DataSource} gives no connection. */

@@ -24,6 +24,13 @@ public final class DaemonThreads {
         };
     }
 
+    /** Wakes the threads from pauses and from waits for a connection. */
+    public void interrupt() {
+        threads.stream()
+                .filter(thread -> !thread.equals(Thread.currentThread()))
+                .forEach(Thread::interrupt);
+    }
+
     /** Waits for the threads to end. One that is stuck on a dead server is left to its socket timeout. */
     public void awaitEnd(Duration patience) {
         long deadline = System.nanoTime() + patience.toNanos();

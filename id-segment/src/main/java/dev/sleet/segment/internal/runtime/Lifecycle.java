@@ -76,7 +76,18 @@ public final class Lifecycle {
     }
 
     private CompletableFuture<?> stopClients() {
-        return CompletableFuture.allOf(clients.stream().map(Client::stop).toArray(CompletableFuture<?>[]::new));
+        return CompletableFuture.allOf(
+                clients.stream().map(Lifecycle::stopOrLog).toArray(CompletableFuture<?>[]::new));
+    }
+
+    /** One client's failure to stop must not keep the others running, or the database open. */
+    private static CompletableFuture<?> stopOrLog(Client client) {
+        try {
+            return client.stop();
+        } catch (RuntimeException | Error e) {
+            LOG.error("A generator or allocator failed to stop", e);
+            return CompletableFuture.failedFuture(e);
+        }
     }
 
     private static void runAndLogFailure(Runnable task) {
@@ -84,7 +95,7 @@ public final class Lifecycle {
             task.run();
         } catch (ClosedException e) {
             LOG.debug("A timer's task overlapped a close", e);
-        } catch (RuntimeException e) {
+        } catch (Exception e) {
             LOG.error("A timer's task failed", e);
         }
     }

@@ -3,6 +3,7 @@ package dev.sleet.segment.internal.runtime;
 import dev.sleet.core.ClosedException;
 import dev.sleet.core.IdException;
 import dev.sleet.core.UnavailableException;
+import dev.sleet.core.UnexpectedException;
 import dev.sleet.core.internal.Timeline;
 import dev.sleet.segment.internal.store.Store;
 import dev.sleet.segment.internal.store.Tables;
@@ -36,9 +37,19 @@ public final class Transactions {
     public static IdException failureOf(Throwable thrown) {
         Throwable cause =
                 thrown instanceof CompletionException && thrown.getCause() != null ? thrown.getCause() : thrown;
-        return cause instanceof IdException typed
-                ? typed
-                : new UnavailableException("A database request failed: " + cause, cause);
+        if (cause instanceof IdException typed) {
+            return typed;
+        }
+        if (FullHeap.errorBehind(cause) instanceof OutOfMemoryError error) {
+            return new UnexpectedException(
+                    "The JVM ran out of memory during a database request (" + error.getMessage()
+                            + "). Sleet resumes once there is room. Find what fills the heap, or enlarge it.",
+                    cause);
+        }
+        return new UnexpectedException(
+                "A database request met a bug in Sleet, in a driver or in a data source (" + cause
+                        + "). Report it with this stack trace.",
+                cause);
     }
 
     /** Starts a transaction. The future completes after its commit, or with an {@link IdException}. */
@@ -49,19 +60,27 @@ public final class Transactions {
         try {
             return store.transact(queue, work);
         } catch (RuntimeException | Error e) {
-            return CompletableFuture.failedFuture(e);
+            return CompletableFuture.failedFuture(failureOf(e));
         }
     }
 
     /** Starts a transaction that grants segments, and adds as many to the status as its result holds. */
     public <T> CompletableFuture<T> grant(Store.Queue queue, Function<Tables, T> work, ToIntFunction<T> segments) {
         long sentAtNanos = timeline.nanoTime();
-        return start(queue, work).thenApply(result -> {
-            int count = segments.applyAsInt(result);
-            grants.add(count);
-            grantNanos.add(count * (timeline.nanoTime() - sentAtNanos));
-            return result;
+        CompletableFuture<T> counted = new CompletableFuture<>();
+        // Not thenApply, which allocates in order to pass a failure on, and so never completes on a full heap.
+        var unused = start(queue, work).whenComplete((result, failure) -> {
+            try {
+                if (failure == null) {
+                    int count = segments.applyAsInt(result);
+                    grants.add(count);
+                    grantNanos.add(count * (timeline.nanoTime() - sentAtNanos));
+                }
+            } finally {
+                FullHeap.complete(counted, result, failure);
+            }
         });
+        return counted;
     }
 
     /** Runs a transaction and waits for it. */
@@ -74,7 +93,10 @@ public final class Transactions {
         timeline.await(reply, timeout.toNanos());
         if (!reply.isDone()) {
             throw new UnavailableException(
-                    "The database gave no answer in " + timeout.toSeconds() + " s. Check its load and the network.");
+                    IdException.Reason.TIMEOUT,
+                    "The database gave no answer in " + timeout.toSeconds() + " s.",
+                    "Check its load and the network.",
+                    null);
         }
         try {
             return reply.join();

@@ -17,13 +17,13 @@ import org.jspecify.annotations.Nullable;
 public final class VirtualTimeline implements Timeline, Scheduler {
     private final long startMillis;
     private final Random random;
-    private final AtomicLong wallStep = new AtomicLong();
+    private final AtomicLong wallStepMillis = new AtomicLong();
     private final PriorityQueue<Task> tasks =
-            new PriorityQueue<>(Comparator.comparingLong(Task::dueAt).thenComparingLong(Task::order));
+            new PriorityQueue<>(Comparator.comparingLong(Task::dueAtNanos).thenComparingLong(Task::order));
     private long scheduled;
-    private volatile long now;
+    private volatile long nowNanos;
 
-    private record Task(long dueAt, long order, Runnable action) {}
+    private record Task(long dueAtNanos, long order, Runnable action) {}
 
     public VirtualTimeline(Instant start, long seed) {
         this.startMillis = start.toEpochMilli();
@@ -32,21 +32,21 @@ public final class VirtualTimeline implements Timeline, Scheduler {
 
     /** Returns the time that a clock would show if it had never been stepped. */
     public long trueMillis() {
-        return startMillis + now / NANOS_PER_MILLI;
+        return startMillis + nowNanos / NANOS_PER_MILLI;
     }
 
     public void stepWallClock(long millis) {
-        wallStep.addAndGet(millis);
+        wallStepMillis.addAndGet(millis);
     }
 
     @Override
     public InstantSource wallClock() {
-        return () -> Instant.ofEpochMilli(trueMillis() + wallStep.get());
+        return () -> Instant.ofEpochMilli(trueMillis() + wallStepMillis.get());
     }
 
     @Override
     public long nanoTime() {
-        return now;
+        return nowNanos;
     }
 
     @Override
@@ -55,7 +55,7 @@ public final class VirtualTimeline implements Timeline, Scheduler {
     }
 
     public synchronized void schedule(long delayNanos, Runnable action) {
-        tasks.add(new Task(now + delayNanos, scheduled++, action));
+        tasks.add(new Task(nowNanos + delayNanos, scheduled++, action));
     }
 
     @Override
@@ -68,14 +68,17 @@ public final class VirtualTimeline implements Timeline, Scheduler {
     private void repeat(long periodNanos, Runnable task, Future<?> handle) {
         schedule(periodNanos, () -> {
             if (!handle.isCancelled()) {
-                task.run();
-                repeat(periodNanos, task, handle);
+                try {
+                    task.run();
+                } finally {
+                    repeat(periodNanos, task, handle);
+                }
             }
         });
     }
 
     public void advance(long nanos) {
-        runUntil(now + nanos, () -> false);
+        runUntil(nowNanos + nanos, () -> false);
     }
 
     @Override
@@ -85,16 +88,16 @@ public final class VirtualTimeline implements Timeline, Scheduler {
 
     @Override
     public void await(Future<?> future, long nanos) {
-        runUntil(now + nanos, future::isDone);
+        runUntil(nowNanos + nanos, future::isDone);
     }
 
-    /** Does nothing: several databases can share this time, and each tenant cancels its own timer. */
+    /** Does nothing: several databases can share this time, and each generator or allocator cancels its own timer. */
     @Override
     public void close() {}
 
-    private void runUntil(long end, BooleanSupplier done) {
+    private void runUntil(long endNanos, BooleanSupplier done) {
         while (!done.getAsBoolean()) {
-            Task task = takeDue(end);
+            Task task = takeDue(endNanos);
             if (task == null) {
                 return;
             }
@@ -102,9 +105,9 @@ public final class VirtualTimeline implements Timeline, Scheduler {
         }
     }
 
-    private synchronized @Nullable Task takeDue(long end) {
-        Task task = tasks.isEmpty() || tasks.element().dueAt() > end ? null : tasks.remove();
-        now = Math.max(now, task == null ? end : task.dueAt());
+    private synchronized @Nullable Task takeDue(long endNanos) {
+        Task task = tasks.isEmpty() || tasks.element().dueAtNanos() > endNanos ? null : tasks.remove();
+        nowNanos = Math.max(nowNanos, task == null ? endNanos : task.dueAtNanos());
         return task;
     }
 
@@ -118,7 +121,7 @@ public final class VirtualTimeline implements Timeline, Scheduler {
 
             @Override
             public long nanoTime() {
-                return now;
+                return nowNanos;
             }
 
             @Override

@@ -1,52 +1,41 @@
 package dev.sleet.segment.internal.store.jdbc;
 
+import dev.sleet.core.IdException.Reason;
 import dev.sleet.core.SetupException;
 import dev.sleet.core.internal.UserText;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
-/** All that differs between databases, other than their migrations and error codes. */
+/** The kinds of SQL that Sleet speaks, and the statements that differ between them. */
 public enum Dialect {
-    MYSQL("com.mysql.cj.jdbc.Driver", "com.mysql:mysql-connector-j"),
-    POSTGRESQL("org.postgresql.Driver", "org.postgresql:postgresql"),
-    SQLITE("org.sqlite.JDBC", "org.xerial:sqlite-jdbc");
+    /** MariaDB's too. */
+    MYSQL,
+    POSTGRESQL,
+    SQLITE;
 
-    static final int CONNECT_SECONDS = 3;
-    static final int SOCKET_SECONDS = 4;
-    static final int LOCK_SECONDS = 2;
-
-    /** After this, the server ends a silent session, and so frees the locks of a process that froze mid-transaction. */
-    static final int SILENCE_SECONDS = 45;
-
-    final String driverClass;
-    final String artifact;
-
-    Dialect(String driverClass, String artifact) {
-        this.driverClass = driverClass;
-        this.artifact = artifact;
-    }
-
+    /** Returns the dialect that a URL names, for work that opens no connection. */
     public static Dialect ofUrl(String url) {
-        for (Dialect dialect : values()) {
-            if (url.startsWith(dialect.urlPrefix())) {
-                return dialect;
-            }
-        }
-        // The URL itself stays out of the message, as it may hold a password.
-        throw new SetupException("The JDBC URL must start with jdbc:mysql: (for MariaDB too), jdbc:postgresql: or"
-                + " jdbc:sqlite:, as in jdbc:mysql://host:3306/database.");
+        return new JdbcUrl(url)
+                .knownDriver()
+                .map(driver -> driver.dialect)
+                .orElseThrow(() -> new SetupException(
+                        Reason.BAD_URL, "The URL does not name its kind of database.", JdbcUrl.USUAL_FORMS, null));
     }
 
-    static Dialect ofProduct(String name) {
-        return switch (name.toLowerCase(Locale.ROOT)) {
+    static Dialect of(Connection connection) throws SQLException {
+        String product = connection.getMetaData().getDatabaseProductName();
+        return switch (product.toLowerCase(Locale.ROOT)) {
             case "mysql", "mariadb" -> MYSQL;
             case "postgresql" -> POSTGRESQL;
             case "sqlite" -> SQLITE;
             default ->
-                throw new SetupException("The DataSource is for " + UserText.quote(name)
-                        + ". Use MySQL, MariaDB, PostgreSQL or SQLite, or IdDatabase.inMemory() in tests.");
+                throw new SetupException(
+                        Reason.UNSUPPORTED_DATABASE,
+                        "The database is " + UserText.quote(product) + ", which Sleet does not run on.",
+                        "Use MySQL, MariaDB, PostgreSQL or SQLite, or IdDatabase.inMemory() in tests.",
+                        null);
         };
     }
 
@@ -55,42 +44,20 @@ public enum Dialect {
         return name().toLowerCase(Locale.ROOT);
     }
 
-    String urlPrefix() {
-        return "jdbc:" + id() + ":";
-    }
-
-    Map<String, String> connectionProperties() {
+    /**
+     * Returns the statements that open a transaction. What they set ends with it, so nothing stays on a session that a
+     * pooler shares. MySQL has no such settings, and gets its own from {@link MySqlSettings}.
+     */
+    List<String> transactionSetup(Limits limits) {
         return switch (this) {
-            // A silent reconnect could split a transaction in two.
-            case MYSQL ->
-                Map.of(
-                        "connectTimeout",
-                        CONNECT_SECONDS + "000",
-                        "socketTimeout",
-                        SOCKET_SECONDS + "000",
-                        "autoReconnect",
-                        "false",
-                        "useLocalSessionState",
-                        "true");
+            case MYSQL -> List.of();
             case POSTGRESQL ->
-                Map.of(
-                        "connectTimeout", "" + CONNECT_SECONDS,
-                        "socketTimeout", "" + SOCKET_SECONDS,
-                        "ApplicationName", "sleet");
-            case SQLITE -> Map.of("journal_mode", "WAL", "synchronous", "FULL", "busy_timeout", "8000");
-        };
-    }
-
-    @Nullable
-    String sessionSetup() {
-        return switch (this) {
-            case MYSQL ->
-                "SET SESSION innodb_lock_wait_timeout = %d, lock_wait_timeout = 30, wait_timeout = %d"
-                        .formatted(LOCK_SECONDS, SILENCE_SECONDS);
-            case POSTGRESQL ->
-                "SET lock_timeout = '%ds'; SET idle_in_transaction_session_timeout = '%ds'"
-                        .formatted(LOCK_SECONDS, SILENCE_SECONDS);
-            case SQLITE -> null;
+                List.of("SET TRANSACTION ISOLATION LEVEL READ COMMITTED", """
+                        SELECT set_config('lock_timeout', '%ss', true),
+                               set_config('statement_timeout', '%ss', true),
+                               set_config('idle_in_transaction_session_timeout', '%ss', true)""".formatted(
+                                limits.lockSeconds(), limits.statementSeconds(), Limits.SILENCE_SECONDS));
+            case SQLITE -> List.of("BEGIN IMMEDIATE");
         };
     }
 
@@ -119,25 +86,8 @@ public enum Dialect {
         };
     }
 
-    /** Returns a query for one row, in which each column is null or a setting that can lose commits. */
-    String riskQuery() {
-        return switch (this) {
-            case MYSQL -> """
-                    SELECT IF(@@innodb_flush_log_at_trx_commit IN (1, 3), NULL,
-                              CONCAT('innodb_flush_log_at_trx_commit=', @@innodb_flush_log_at_trx_commit)),
-                           IF(@@log_bin = 0 OR @@sync_binlog = 1, NULL, CONCAT('sync_binlog=', @@sync_binlog))""";
-            case POSTGRESQL -> """
-                    SELECT CASE current_setting('fsync') WHEN 'off' THEN 'fsync=off' END,
-                           CASE current_setting('synchronous_commit') WHEN 'off' THEN 'synchronous_commit=off' END""";
-            case SQLITE ->
-                "SELECT CASE WHEN synchronous < 2 THEN 'synchronous=' || synchronous END FROM pragma_synchronous";
-        };
-    }
-
     /** Returns what must run before a migration. Only PostgreSQL fails when two sessions create one table. */
     List<String> migrationLock() {
-        return this == POSTGRESQL
-                ? List.of("SET LOCAL lock_timeout = '30s'", "SELECT pg_advisory_xact_lock(hashtext('dev.sleet'))")
-                : List.of();
+        return this == POSTGRESQL ? List.of("SELECT pg_advisory_xact_lock(hashtext('dev.sleet'))") : List.of();
     }
 }

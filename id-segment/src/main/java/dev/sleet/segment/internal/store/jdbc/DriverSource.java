@@ -1,12 +1,13 @@
 package dev.sleet.segment.internal.store.jdbc;
 
-import dev.sleet.core.SetupException;
 import java.io.PrintWriter;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
-import java.sql.Statement;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.logging.Logger;
 import javax.sql.DataSource;
@@ -17,64 +18,116 @@ import org.jspecify.annotations.Nullable;
  * adapter would also change {@code DriverManager}'s login timeout for the whole application.
  */
 final class DriverSource implements DataSource {
-    private final Dialect dialect;
     private final Driver driver;
-    private final String url;
+    private final List<String> hostUrls;
     private final Properties properties = new Properties();
     private final Secrets secrets;
+    private volatile int lastWritableHost;
 
-    DriverSource(Dialect dialect, String url, @Nullable String user, @Nullable String password) {
-        this.dialect = dialect;
-        this.driver = load(dialect);
+    DriverSource(String url, @Nullable String user, @Nullable String password) {
         this.secrets = new Secrets(url, password);
-        dialect.connectionProperties().forEach(properties::setProperty);
+        Optional<KnownDriver> known = new JdbcUrl(url).knownDriver();
+        known.ifPresent(found -> properties.putAll(found.options()));
         if (user != null) {
             properties.setProperty("user", user);
         }
         if (password != null) {
             properties.setProperty("password", password);
         }
-        this.url = dialect == Dialect.POSTGRESQL ? PostgreSqlUrl.withoutPasswords(url, properties) : url;
+        boolean logsItsUrl = known.equals(Optional.of(KnownDriver.POSTGRESQL));
+        JdbcUrl safeUrl = new JdbcUrl(logsItsUrl ? PostgreSqlUrl.withoutPasswords(url, properties) : url);
+        this.driver = safeUrl.findDriver();
+        this.hostUrls = safeUrl.oneForEachHost();
     }
 
-    private static Driver load(Dialect dialect) {
-        try {
-            return Class.forName(dialect.driverClass)
-                    .asSubclass(Driver.class)
-                    .getConstructor()
-                    .newInstance();
-        } catch (ReflectiveOperationException e) {
-            throw new SetupException(
-                    "The JDBC driver " + dialect.driverClass + " is missing. Add " + dialect.artifact
-                            + " to your dependencies.",
-                    e);
-        }
+    /** Returns how long it may take to reach a host that answers, if those before it are silent. */
+    int secondsToConnect() {
+        return Limits.CONNECT_SECONDS + (hostUrls.size() - 1) * Limits.ORDINARY.replySeconds();
+    }
+
+    /** Returns whether PostgreSQL's driver is used with no wrapper. */
+    boolean isPlainPostgreSql() {
+        return driver.getClass().getName().equals(KnownDriver.POSTGRESQL.className);
     }
 
     @Override
     public Connection getConnection() throws SQLException {
-        try {
-            Connection connection = driver.connect(url, properties);
-            if (connection == null) {
-                throw new SQLException("The driver cannot read the URL", "08001");
+        return hostUrls.size() == 1 ? open(hostUrls.get(0)) : openWritableHost();
+    }
+
+    /**
+     * Tries each host, beginning with the last that took writes. A driver would settle for the first that answers, even
+     * if that has become a replica. If none takes writes, a read-only one still serves reads.
+     */
+    private Connection openWritableHost() throws SQLException {
+        int first = lastWritableHost;
+        String readOnlyHost = null;
+        SQLException failure = null;
+        for (int tried = 0; tried < hostUrls.size(); tried++) {
+            int host = (first + tried) % hostUrls.size();
+            try {
+                Connection connection = open(hostUrls.get(host));
+                if (closeIfReadOnly(connection)) {
+                    readOnlyHost = hostUrls.get(host);
+                } else {
+                    lastWritableHost = host;
+                    return connection;
+                }
+            } catch (SQLException e) {
+                failure = failure == null || saysMore(e, failure) ? e : failure;
             }
-            return prepare(connection);
-        } catch (SQLException | RuntimeException e) {
-            throw secrets.mask(e);
+        }
+        if (readOnlyHost != null) {
+            return open(readOnlyHost);
+        }
+        throw Objects.requireNonNull(failure);
+    }
+
+    /** A refused login on one host says more than silence on another, and silence more than a refused connection. */
+    private static boolean saysMore(SQLException later, SQLException earlier) {
+        return Fault.of(later).isLasting() || Fault.of(earlier) == Fault.CONNECTION;
+    }
+
+    private static boolean closeIfReadOnly(Connection connection) throws SQLException {
+        boolean writable = false;
+        try {
+            writable = !ReadOnlyCheck.isReadOnly(connection);
+            return !writable;
+        } finally {
+            if (!writable) {
+                connection.close();
+            }
         }
     }
 
-    private Connection prepare(Connection connection) throws SQLException {
-        String setup = dialect.sessionSetup();
-        if (setup != null) {
-            try (Statement statement = connection.createStatement()) {
-                statement.execute(setup);
-            } catch (SQLException e) {
-                connection.close();
-                throw e;
+    private Connection open(String url) throws SQLException {
+        Connection connection = connect(url);
+        try {
+            Loan.setReplyTimeout(connection, Limits.ORDINARY.replySeconds() * 1000);
+            if (Dialect.of(connection) == Dialect.MYSQL) {
+                // Never undone, as the session is Sleet's own until it ends.
+                MySqlSettings.apply(connection, Limits.ORDINARY);
             }
+            return connection;
+        } catch (Throwable e) {
+            connection.close();
+            throw e;
         }
-        return connection;
+    }
+
+    private Connection connect(String url) throws SQLException {
+        try {
+            // A copy, as some wrappers edit what they are given.
+            Properties copy = new Properties();
+            copy.putAll(properties);
+            Connection connection = driver.connect(url, copy);
+            if (connection == null) {
+                throw new SQLException("No suitable driver for the URL", "08001");
+            }
+            return connection;
+        } catch (SQLException | RuntimeException e) {
+            throw secrets.mask(e);
+        }
     }
 
     @Override
@@ -85,7 +138,7 @@ final class DriverSource implements DataSource {
     /** HikariCP waits this long, at close, for a connection that is still being opened. */
     @Override
     public int getLoginTimeout() {
-        return Dialect.CONNECT_SECONDS + Dialect.SOCKET_SECONDS;
+        return secondsToConnect() + Limits.ORDINARY.replySeconds();
     }
 
     @Override

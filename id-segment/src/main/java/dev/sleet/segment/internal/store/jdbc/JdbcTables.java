@@ -11,7 +11,6 @@ import dev.sleet.segment.internal.store.WorkerRow;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -45,8 +44,7 @@ final class JdbcTables implements Tables {
 
     @Override
     public List<String> durabilityRisks() {
-        return session.query(session.dialect().riskQuery(), JdbcTables::presentColumns)
-                .get(0);
+        return Durability.risks(session);
     }
 
     @Override
@@ -150,16 +148,5 @@ final class JdbcTables implements Tables {
                 row.getLong(5),
                 row.getLong(6),
                 row.getLong(7));
-    }
-
-    private static List<String> presentColumns(ResultSet row) throws SQLException {
-        List<String> values = new ArrayList<>();
-        for (int i = 1; i <= row.getMetaData().getColumnCount(); i++) {
-            String value = row.getString(i);
-            if (value != null) {
-                values.add(value);
-            }
-        }
-        return values;
     }
 }

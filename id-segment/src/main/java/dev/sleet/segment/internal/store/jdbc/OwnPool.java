@@ -2,55 +2,91 @@ package dev.sleet.segment.internal.store.jdbc;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
-import dev.sleet.segment.internal.runtime.DaemonThreads;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** Sleet's own small HikariCP pool. */
+/** Sleet's own small HikariCP pool. {@link DriverSource} has given its connections the ordinary limits already. */
 final class OwnPool implements Pool {
     private static final AtomicInteger NUMBERS = new AtomicInteger();
 
-    private final Dialect dialect;
-    private final HikariDataSource pool;
+    /** Well before the server would end an idle session. */
+    private static final int KEEPALIVE_SECONDS = Limits.SILENCE_SECONDS * 2 / 3;
 
-    OwnPool(Dialect dialect, DriverSource source, int maxConnections, DaemonThreads threads) {
-        HikariConfig config = new HikariConfig();
+    private final HikariConfig config = new HikariConfig();
+    private final boolean joinsStatements;
+    private volatile HikariDataSource pool;
+    private volatile boolean damaged;
+    private boolean closed; // Guarded by this.
+
+    OwnPool(Dialect dialect, DriverSource source, int maxConnections, ThreadFactory threads) {
         config.setPoolName("sleet-" + NUMBERS.incrementAndGet());
         config.setDataSource(source);
         // Never connected to. It tells the pool to set MySQL's timeouts in order, which Connector/J 8 needs.
-        config.setJdbcUrl(dialect.urlPrefix());
-        config.setThreadFactory(threads.named("pool"));
+        config.setJdbcUrl("jdbc:" + dialect.id() + ":");
+        config.setThreadFactory(threads);
         config.setAutoCommit(dialect.locksWholeFile());
         config.setMaximumPoolSize(maxConnections);
         config.setMinimumIdle(1);
         config.setInitializationFailTimeout(-1);
-        config.setConnectionTimeout(TimeUnit.SECONDS.toMillis(Dialect.CONNECT_SECONDS));
+        config.setConnectionTimeout(TimeUnit.SECONDS.toMillis(source.secondsToConnect()));
         config.setValidationTimeout(TimeUnit.SECONDS.toMillis(1));
-        config.setKeepaliveTime(TimeUnit.SECONDS.toMillis(Dialect.SILENCE_SECONDS * 2 / 3));
+        config.setKeepaliveTime(TimeUnit.SECONDS.toMillis(KEEPALIVE_SECONDS));
         if (maxConnections > 1) {
             config.setIdleTimeout(TimeUnit.MINUTES.toMillis(1));
         }
-        this.dialect = dialect;
+        this.joinsStatements = source.isPlainPostgreSql();
         this.pool = new HikariDataSource(config);
     }
 
     @Override
-    public <T> T use(Work<T> work) throws SQLException {
-        try (Connection connection = pool.getConnection()) {
-            return work.run(new Session(connection, dialect));
-        } catch (SQLException e) {
-            // After a failover, the open connections lead to the old primary, and look healthy.
-            if (Fault.of(e) == Fault.READ_ONLY) {
-                pool.getHikariPoolMXBean().softEvictConnections();
+    public Connection connection() throws SQLException {
+        if (damaged) {
+            replacePool();
+        }
+        return pool.getConnection();
+    }
+
+    @Override
+    public void prepare(Loan loan, Limits limits) throws SQLException {
+        if (!limits.equals(Limits.ORDINARY)) {
+            loan.undoAtEnd(loan.limitReplies(limits.replySeconds()));
+            if (loan.dialect() == Dialect.MYSQL) {
+                loan.undoAtEnd(MySqlSettings.apply(loan.connection(), limits));
             }
-            throw e;
         }
     }
 
     @Override
-    public void close() {
+    public boolean joinsStatements() {
+        return joinsStatements;
+    }
+
+    /** After a failover, the open connections lead to the old primary, and may look healthy. */
+    @Override
+    public void afterOutage() {
+        pool.getHikariPoolMXBean().softEvictConnections();
+    }
+
+    /** An error inside HikariCP can leave a connection marked as in use for ever, so the pool is made anew. */
+    @Override
+    public void afterError() {
+        damaged = true;
+    }
+
+    private synchronized void replacePool() {
+        if (damaged && !closed) {
+            pool.close();
+            pool = new HikariDataSource(config);
+            damaged = false;
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
         pool.close();
     }
 }

@@ -1,17 +1,24 @@
 package dev.sleet.segment.internal.store.jdbc;
 
+import java.sql.Connection;
 import java.sql.SQLException;
 
-/** Lends connections that have timeouts, and are in the commit mode that their dialect needs. */
+/** A source of connections: Sleet's own pool, or the application's. */
 sealed interface Pool permits OwnPool, BorrowedPool {
 
-    /** Work on one connection. */
-    @FunctionalInterface
-    interface Work<T> {
-        T run(Session session) throws SQLException;
-    }
+    Connection connection() throws SQLException;
 
-    <T> T use(Work<T> work) throws SQLException;
+    /** Gives the connection these limits and the commit mode that its dialect needs, until the loan ends. */
+    void prepare(Loan loan, Limits limits) throws SQLException;
 
-    void close();
+    /** Returns whether several statements can be sent as one. Some wrappers refuse that, as a sign of injection. */
+    boolean joinsStatements();
+
+    /** Hears of an outage, after which the open connections may lead to the wrong server. */
+    default void afterOutage() {}
+
+    /** Hears of an {@link Error}, which may have struck inside the pool. This must allocate nothing. */
+    default void afterError() {}
+
+    default void close() {}
 }

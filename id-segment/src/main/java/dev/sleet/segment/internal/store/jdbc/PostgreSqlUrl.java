@@ -1,5 +1,6 @@
 package dev.sleet.segment.internal.store.jdbc;
 
+import dev.sleet.core.IdException.Reason;
 import dev.sleet.core.SetupException;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
@@ -15,8 +16,11 @@ final class PostgreSqlUrl {
     static String withoutPasswords(String url, Properties properties) {
         String[] addressAndQuery = url.split("\\?", 2);
         if (addressAndQuery[0].contains("@") || addressAndQuery[0].contains("password=")) {
-            throw new SetupException("A PostgreSQL URL cannot have a login before its \"?\". Pass the user and the"
-                    + " password as arguments, and write an @ in the database's name as %40.");
+            throw new SetupException(
+                    Reason.BAD_URL,
+                    "A PostgreSQL URL cannot have a login before its \"?\".",
+                    "Pass the user and the password as arguments, and write an @ in the database's name as %40.",
+                    null);
         }
         if (addressAndQuery.length == 1) {
             return url;
@@ -38,7 +42,8 @@ final class PostgreSqlUrl {
         try {
             return URLDecoder.decode(password, StandardCharsets.UTF_8);
         } catch (IllegalArgumentException quotesThePassword) {
-            throw new SetupException("The password in the URL has a stray %. Write it as %25.");
+            throw new SetupException(
+                    Reason.BAD_URL, "The password in the URL has a stray %.", "Write it as %25.", null);
         }
     }
 }

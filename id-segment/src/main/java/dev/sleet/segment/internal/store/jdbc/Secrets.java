@@ -41,15 +41,20 @@ final class Secrets {
 
     /** Returns the error with every password masked. Causes that hold one are dropped, as they cannot be edited. */
     SQLException mask(Exception thrown) {
-        SQLException error = thrown instanceof SQLException sql ? sql : new SQLException(thrown.toString(), thrown);
+        SQLException error = thrown instanceof SQLException sql ? sql : asSqlException(thrown);
         for (Throwable cause = error; cause != null; cause = cause.getCause()) {
             String message = String.valueOf(cause.getMessage());
             if (!mask(message).equals(message)) {
-                return new SQLException(
-                        mask(String.valueOf(error.getMessage())), error.getSQLState(), error.getErrorCode());
+                return new Diagnosis(Fault.of(error), mask(Fault.detail(error)), null);
             }
         }
         return error;
+    }
+
+    /** An unchecked exception with no SQL failure behind it comes from the way that the source is set up. */
+    private static SQLException asSqlException(Exception thrown) {
+        Fault fault = Fault.of(thrown);
+        return new Diagnosis(fault == Fault.OTHER ? Fault.NO_CONNECTION_GIVEN : fault, Fault.detail(thrown), thrown);
     }
 
     private String mask(String text) {

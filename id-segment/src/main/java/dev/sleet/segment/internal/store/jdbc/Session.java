@@ -1,17 +1,32 @@
 package dev.sleet.segment.internal.store.jdbc;
 
-import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Statements on one borrowed connection. Values are always bound, never written into the SQL. */
-record Session(Connection connection, Dialect dialect) {
+/** Transactions and their statements, on one connection. Values are always bound, never written into the SQL. */
+final class Session {
+    static final String COMMIT = "COMMIT";
+
+    private final Loan loan;
+    private final Limits limits;
+    private final Commits commits;
+    private final Map<Class<?>, Object> facts;
+    private final boolean joinsStatements;
+
+    /** Statements that travel with the next one, which saves them a round trip. */
+    private List<String> unsentSetup = List.of();
+
+    private String latestSql = "";
+    private boolean wrote;
+    private boolean knownWritable;
 
     /** Reads the current row. */
     @FunctionalInterface
@@ -26,6 +41,12 @@ record Session(Connection connection, Dialect dialect) {
         void close() throws SQLException;
     }
 
+    /** Takes what is wanted from a statement that has run. */
+    @FunctionalInterface
+    private interface Outcome<T> {
+        T of(Statement statement) throws SQLException;
+    }
+
     /** Carries an {@link SQLException} through code that knows nothing of JDBC, as far as {@link #inTransaction}. */
     static final class Failed extends RuntimeException {
         private static final long serialVersionUID = 1L;
@@ -38,81 +59,177 @@ record Session(Connection connection, Dialect dialect) {
         }
     }
 
+    Session(Loan loan, Limits limits, Commits commits, Map<Class<?>, Object> facts, boolean joinsStatements) {
+        this.loan = loan;
+        this.limits = limits;
+        this.commits = commits;
+        this.facts = facts;
+        this.joinsStatements = joinsStatements;
+    }
+
+    Dialect dialect() {
+        return loan.dialect();
+    }
+
     /** Returns the work's result only once it has been committed. */
     <T> T inTransaction(Supplier<T> work) throws SQLException {
         try {
-            if (dialect.locksWholeFile()) {
-                execute("BEGIN IMMEDIATE");
-            }
+            begin();
             T result = work.get();
-            if (dialect.locksWholeFile()) {
-                execute("COMMIT");
-            } else {
-                connection.commit();
-            }
+            commit();
             return result;
         } catch (Failed e) {
-            rollBack(e.error);
-            throw e.error;
-        } catch (SQLException | RuntimeException | Error e) {
-            rollBack(e);
+            throw rolledBack(e.error);
+        } catch (SQLException e) {
+            throw rolledBack(e);
+        } catch (Throwable e) {
+            loan.rollBack(e);
             throw e;
         }
     }
 
-    private void rollBack(Throwable cause) {
-        try {
-            if (dialect.locksWholeFile()) {
-                execute("ROLLBACK");
-            } else {
-                connection.rollback();
-            }
-        } catch (SQLException | Failed e) {
-            cause.addSuppressed(e);
+    private void begin() throws SQLException {
+        wrote = false;
+        knownWritable = false;
+        List<String> setup = dialect().transactionSetup(limits);
+        if (joinsStatements) {
+            unsentSetup = setup;
+        } else {
+            setup.forEach(this::send);
         }
+        commits.checkNoneIsHeld(this);
+    }
+
+    private void commit() throws SQLException {
+        if (dialect().locksWholeFile()) {
+            send(COMMIT);
+            return;
+        }
+        // After the writes, by when a proxy that sends reads to replicas has had to choose the primary.
+        if (wrote) {
+            requireWritable();
+        }
+        latestSql = COMMIT;
+        commits.commit(loan, limits);
+    }
+
+    private SQLException rolledBack(SQLException error) {
+        loan.rollBack(error);
+        // Naming a lock can mean waiting for it again, which a migration has no time for.
+        boolean nameLock = Fault.of(error) == Fault.LOCKED && limits.equals(Limits.ORDINARY);
+        return nameLock ? Locks.name(error, latestSql, loan) : error;
+    }
+
+    private void requireWritable() {
+        try {
+            if (dialect() == Dialect.MYSQL && !knownWritable && ReadOnlyCheck.isReadOnly(loan.connection())) {
+                throw new Diagnosis(
+                        Fault.READ_ONLY, "read_only is on, which Sleet obeys whatever its privileges", null);
+            }
+            knownWritable = true;
+        } catch (SQLException e) {
+            throw new Failed(e);
+        }
+    }
+
+    /** Takes MySQL's {@code @@read_only} from a query that had to run anyway, which saves asking for it. */
+    void sawReadOnlySetting(@Nullable String setting) {
+        knownWritable = ReadOnlyCheck.isOff(setting);
+    }
+
+    /** Returns a fact about the server. All of a store's sessions share it, until an outage may have moved them. */
+    <T> T remembered(Class<T> type, Supplier<T> find) {
+        T fact = type.cast(facts.get(type));
+        if (fact == null) {
+            fact = find.get();
+            facts.put(type, fact);
+        }
+        return fact;
     }
 
     Undo limitWaits(int seconds) throws SQLException {
-        int before = connection.getNetworkTimeout();
-        connection.setNetworkTimeout(Runnable::run, seconds * 1000);
-        return () -> connection.setNetworkTimeout(Runnable::run, before);
+        return loan.limitReplies(seconds);
     }
 
+    /** Runs a statement that has no values, and ignores any rows. */
     void execute(String sql) {
-        try (Statement statement = connection.createStatement()) {
-            statement.execute(sql);
-        } catch (SQLException e) {
-            throw new Failed(e);
+        // MySQL commits DDL at once, so a check at the end would come too late.
+        if (!sql.startsWith("SELECT")) {
+            requireWritable();
         }
+        send(sql);
     }
 
+    /** Runs a write, and returns the number of rows that it matched. */
     int update(String sql, @Nullable Object... values) {
-        try (PreparedStatement statement = connection.prepareStatement(sql)) {
-            bind(statement, values);
-            return statement.executeUpdate();
-        } catch (SQLException e) {
-            throw new Failed(e);
-        }
+        wrote = true;
+        return run(sql, values, Statement::getUpdateCount);
     }
 
     <T> List<T> query(String sql, Reader<T> reader, @Nullable Object... values) {
-        try (PreparedStatement statement = connection.prepareStatement(sql)) {
-            bind(statement, values);
-            try (ResultSet rows = statement.executeQuery()) {
+        return run(sql, values, statement -> {
+            try (ResultSet rows = statement.getResultSet()) {
                 List<T> result = new ArrayList<>();
                 while (rows.next()) {
                     result.add(reader.read(rows));
                 }
                 return result;
             }
+        });
+    }
+
+    /**
+     * Runs a query that the server may refuse for good, as for a missing table, function or privilege. It then returns
+     * nothing, and the transaction goes on. A failure that may pass is thrown.
+     */
+    <T> Optional<List<T>> tryQuery(String sql, Reader<T> reader, @Nullable Object... values) {
+        boolean failureEndsTransaction = dialect() == Dialect.POSTGRESQL;
+        if (failureEndsTransaction) {
+            send("SAVEPOINT before_try");
+        }
+        try {
+            return Optional.of(query(sql, reader, values));
+        } catch (Failed e) {
+            Fault fault = Fault.of(e);
+            if (failureEndsTransaction && !fault.isOutage()) {
+                send("ROLLBACK TO SAVEPOINT before_try");
+                latestSql = sql;
+            }
+            if (fault.isLasting()) {
+                return Optional.empty();
+            }
+            throw e;
+        }
+    }
+
+    private void send(String sql) {
+        try (Statement statement = loan.connection().createStatement()) {
+            statement.execute(afterSetup(sql));
         } catch (SQLException e) {
             throw new Failed(e);
         }
     }
 
-    private static void bind(PreparedStatement statement, @Nullable Object[] values) throws SQLException {
-        for (int i = 0; i < values.length; i++) {
-            statement.setObject(i + 1, values[i]);
+    private <T> T run(String sql, @Nullable Object[] values, Outcome<T> outcome) {
+        int resultsOfSetup = unsentSetup.size();
+        try (PreparedStatement statement = loan.connection().prepareStatement(afterSetup(sql))) {
+            for (int i = 0; i < values.length; i++) {
+                statement.setObject(i + 1, values[i]);
+            }
+            statement.execute();
+            for (int i = 0; i < resultsOfSetup; i++) {
+                statement.getMoreResults();
+            }
+            return outcome.of(statement);
+        } catch (SQLException e) {
+            throw new Failed(e);
         }
+    }
+
+    private String afterSetup(String sql) {
+        String joined = unsentSetup.isEmpty() ? sql : String.join("; ", unsentSetup) + "; " + sql;
+        unsentSetup = List.of();
+        latestSql = sql;
+        return joined;
     }
 }

@@ -51,7 +51,7 @@ class ResilienceTest {
         assertThatThrownBy(() -> resilience.call(() -> {
                     throw new OutOfMemoryError("for a moment");
                 }))
-                .isInstanceOf(OutOfMemoryError.class);
+                .hasCauseInstanceOf(OutOfMemoryError.class);
 
         assertThat(resilience.call(() -> 1)).isEqualTo(1);
     }
@@ -59,7 +59,8 @@ class ResilienceTest {
     @Test
     void onlyFailuresThatPassQuicklyAreRetried() {
         assertThat(attemptsAt(refused)).isEqualTo(4);
-        assertThat(attemptsAt(new SQLException("Deadlock", "40001", 1213))).isEqualTo(4);
+        assertThat(attemptsAt(new SQLException("[SQLITE_BUSY] The database file is locked")))
+                .isEqualTo(4);
         assertThat(attemptsAt(silent)).isEqualTo(1);
         assertThat(attemptsAt(new SQLException("Access denied", "28000", 1045))).isEqualTo(1);
     }

@@ -1,0 +1,61 @@
+package dev.sleet.segment.internal.runtime;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** What lets Sleet's threads outlive an {@link OutOfMemoryError}. Nothing here needs memory in order to begin. */
+public final class FullHeap {
+    /** Enough for a failure to be reported, logged and acted on. */
+    private static final int ROOM_BYTES = 256 * 1024;
+
+    private static final long PAUSE_NANOS = 100_000_000;
+
+    /** Written so that the compiler cannot leave the allocation out. */
+    @SuppressWarnings("UnusedVariable")
+    private static volatile byte @Nullable [] probe;
+
+    private FullHeap() {}
+
+    /** Waits until there is memory again. */
+    public static void awaitRoom() {
+        while (true) {
+            // Before the first try too, so that a caller who needs more than this does not spin.
+            LockSupport.parkNanos(PAUSE_NANOS);
+            try {
+                probe = new byte[ROOM_BYTES];
+                probe = null;
+                return;
+            } catch (OutOfMemoryError stillFull) {
+                // Try again.
+            }
+        }
+    }
+
+    /** Returns the {@link Error} among a failure and its causes, or null if there is none. */
+    public static @Nullable Error errorBehind(Throwable failure) {
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof Error error) {
+                return error;
+            }
+        }
+        return null;
+    }
+
+    /** Completes the future with the failure, or else with the result, however long that has to wait for memory. */
+    static <T> void complete(CompletableFuture<T> future, @Nullable T result, @Nullable Throwable failure) {
+        while (true) {
+            try {
+                if (failure == null) {
+                    future.complete(result);
+                } else {
+                    future.completeExceptionally(failure);
+                }
+                return;
+            } catch (OutOfMemoryError e) {
+                // If the future is complete by now, the next call runs the callbacks that are left.
+                awaitRoom();
+            }
+        }
+    }
+}

@@ -1,0 +1,94 @@
+package dev.sleet.segment.internal.store.jdbc;
+
+import dev.sleet.core.IdException.Reason;
+import dev.sleet.core.SetupException;
+import java.sql.Driver;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** What a JDBC URL tells before there is a connection. It may hold a password, so no message quotes it. */
+final class JdbcUrl {
+    static final String USUAL_FORMS = "Use a jdbc:mysql:, jdbc:mariadb:, jdbc:postgresql: or jdbc:sqlite: URL, as in"
+            + " jdbc:mysql://host:3306/database, or that of a driver which wraps one of these.";
+
+    private static final Pattern SCHEME = Pattern.compile("jdbc:[\\w+-]+:");
+
+    /** Wrappers put their own names first, as in {@code jdbc:p6spy:mysql:}. */
+    private static final Pattern DRIVER_NAME =
+            Pattern.compile("jdbc:(?:[\\w-]+:)*?(mysql|mariadb|postgresql|sqlite)[:+]");
+
+    private static final Pattern SQLITE_WITHOUT_FILE =
+            Pattern.compile("^jdbc:([\\w-]+:)*?sqlite:((file:)?(:memory:|\\?|$)|.*\\?(.*&)?mode=memory)");
+
+    /** A list of hosts that are all alike. One that gives them roles, or holds a login, is left to its driver. */
+    private static final Pattern HOST_LIST =
+            Pattern.compile("(?<scheme>jdbc:(?:[\\w-]+:)*?(?:mysql|mariadb|postgresql))"
+                    + "(?::(?:loadbalance|load-balance|sequential|failover))?"
+                    + "://(?![^/?]*type=)(?<hosts>[^/?@]*)(?<rest>[/?].*)?");
+
+    /** A comma outside brackets, as {@code (host=a,port=1)} is one host. */
+    private static final Pattern BETWEEN_HOSTS = Pattern.compile(",(?![^(\\[]*[)\\]])");
+
+    private final String text;
+
+    JdbcUrl(String text) {
+        this.text = text;
+    }
+
+    /** Returns the driver that opens the connection in the end, under any wrappers. */
+    Optional<KnownDriver> knownDriver() {
+        Matcher name = DRIVER_NAME.matcher(text);
+        return name.lookingAt()
+                ? Optional.of(KnownDriver.valueOf(name.group(1).toUpperCase(Locale.ROOT)))
+                : Optional.empty();
+    }
+
+    boolean isSqliteWithoutFile() {
+        return SQLITE_WITHOUT_FILE.matcher(text).find();
+    }
+
+    /** Returns a URL for each host that this one lists, in their order. */
+    List<String> oneForEachHost() {
+        Matcher url = HOST_LIST.matcher(text);
+        if (!url.matches() || !BETWEEN_HOSTS.matcher(url.group("hosts")).find()) {
+            return List.of(text);
+        }
+        String rest = Optional.ofNullable(url.group("rest")).orElse("");
+        return BETWEEN_HOSTS
+                .splitAsStream(url.group("hosts"))
+                .map(host -> url.group("scheme") + "://" + host.strip() + rest)
+                .toList();
+    }
+
+    /** @throws SetupException if no driver accepts the URL */
+    Driver findDriver() {
+        Matcher scheme = SCHEME.matcher(text);
+        if (!scheme.lookingAt()) {
+            throw new SetupException(Reason.BAD_URL, "The database's URL is not a JDBC URL.", USUAL_FORMS, null);
+        }
+        Optional<KnownDriver> known = knownDriver();
+        // DriverManager finds by itself only the drivers that the first class loader to use it could see.
+        boolean loaded = known.map(KnownDriver::load).orElse(false);
+        try {
+            return DriverManager.getDriver(text);
+        } catch (SQLException noneAccepts) {
+            if (known.isPresent() && !loaded) {
+                String problem = "The JDBC driver " + known.get().className + " is missing.";
+                String advice = "Add " + known.get().artifact + " to your dependencies.";
+                throw new SetupException(Reason.NO_DRIVER, problem, advice, noneAccepts);
+            }
+            if (DRIVER_NAME.matcher(scheme.group()).matches()) {
+                String advice = "Check its host, its port and its options.";
+                throw new SetupException(Reason.BAD_URL, "The driver cannot read the URL.", advice, noneAccepts);
+            }
+            String problem = "No driver on the class path accepts a URL that starts with " + scheme.group() + ".";
+            throw new SetupException(
+                    Reason.NO_DRIVER, problem, "Add that driver, or change the URL. " + USUAL_FORMS, noneAccepts);
+        }
+    }
+}
