@@ -13,6 +13,9 @@ module dev.sleet.segment {
     exports dev.sleet.segment;
     exports dev.sleet.segment.internal to
             dev.sleet.hybrid;
+    exports dev.sleet.segment.internal.ledger to
+            dev.sleet.hybrid,
+            dev.sleet.admin;
     exports dev.sleet.segment.internal.runtime to
             dev.sleet.hybrid;
     exports dev.sleet.segment.internal.store to

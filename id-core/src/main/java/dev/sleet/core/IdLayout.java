@@ -1,5 +1,7 @@
 package dev.sleet.core;
 
+import dev.sleet.core.internal.Region;
+
 import dev.sleet.core.internal.Require;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -80,6 +82,18 @@ public record IdLayout(Instant epoch, int timeBits, int workerBits, int sequence
         int worker = (int) (id >> sequenceBits) & ((1 << workerBits) - 1);
         int sequence = (int) id & ((1 << sequenceBits) - 1);
         return new DecodedId(epoch.plusMillis(id >> timeShift()), worker, sequence, worker > maxWorkerId());
+    }
+
+    /**
+     * Returns the index of the region that issued an ID, where the ID space is split among {@code count} regions. The
+     * answer means nothing for an ID from before the split.
+     *
+     * @throws IllegalArgumentException if the ID is not of this layout, or the count is not a power of two from 2 up to
+     *     {@link #laneWorkers()}
+     */
+    public int regionOf(long id, int count) {
+        Region.checkCount(count, this);
+        return Region.indexOfWorker(decode(id).worker(), count, this);
     }
 
     /**

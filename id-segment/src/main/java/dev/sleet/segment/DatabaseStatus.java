@@ -12,16 +12,17 @@ import java.util.Map;
  * @param grantTime the total time that those grants took, queueing included
  * @param events how many events of each code this database's generators and allocators have raised; a code that has
  *     not occurred is absent
+ * @param guard the failover guard
  */
-public record DatabaseStatus(Breaker breaker, long grants, Duration grantTime, Map<IdEvent.Code, Long> events) {
+public record DatabaseStatus(Breaker breaker, long grants, Duration grantTime, Map<IdEvent.Code, Long> events, GuardStatus guard) {
     /** Copies the map. */
     public DatabaseStatus {
         events = Map.copyOf(events);
     }
 
-    /** Creates a status with no events. */
+    /** Creates a status with no events, and a guard that has not been checked. */
     public DatabaseStatus(Breaker breaker, long grants, Duration grantTime) {
-        this(breaker, grants, grantTime, Map.of());
+        this(breaker, grants, grantTime, Map.of(), GuardStatus.NOT_CHECKED);
     }
 
     /** The states of the circuit breaker. */

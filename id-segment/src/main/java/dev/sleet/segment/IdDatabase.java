@@ -72,6 +72,20 @@ public sealed interface IdDatabase extends AutoCloseable permits Backend {
      */
     void migrate();
 
+    /**
+     * Makes this database one of several that never meet, so that they can share an ID space. Its processes then use only
+     * this region's share of the worker IDs and of the lane, and its keys issue only values that equal {@code index}
+     * modulo {@code count}. It is set once, and Sleet 0.1.0 refuses the database from then on. Asking again for the same
+     * region changes nothing.
+     *
+     * @param index this region, from 0 to {@code count - 1}
+     * @param count how many regions there can ever be: a power of two, from 2 up to the lane workers of every layout in use
+     * @throws IllegalArgumentException if the index or the count is out of range
+     * @throws SetupException if the database has another region already, a layout's lane cannot be split that far, or
+     *     migration V2 has not run
+     */
+    void assignRegion(int index, int count);
+
     /** Returns figures from memory. It runs no SQL. */
     DatabaseStatus status();
 

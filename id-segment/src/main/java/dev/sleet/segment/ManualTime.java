@@ -1,5 +1,8 @@
 package dev.sleet.segment;
 
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.List;
+
 import dev.sleet.core.internal.Require;
 import dev.sleet.segment.internal.runtime.Backend;
 import dev.sleet.segment.internal.runtime.VirtualTimeline;
@@ -16,6 +19,8 @@ import java.util.concurrent.atomic.AtomicLong;
 public final class ManualTime {
     private final VirtualTimeline timeline;
     private final AtomicLong databaseStep = new AtomicLong();
+
+    private final List<MemoryStore> stores = new CopyOnWriteArrayList<>();
 
     private ManualTime(Instant start) {
         this.timeline = new VirtualTimeline(start, 0);
@@ -47,8 +52,33 @@ public final class ManualTime {
         return timeline.wallClock();
     }
 
+    /** Begins an outage: every request to a database on this time fails, until {@link #startDatabase()}. */
+    public void stopDatabase() {
+        stores.forEach(store -> store.setReachable(false));
+    }
+
+    /** Ends an outage. The database has lost nothing. */
+    public void startDatabase() {
+        stores.forEach(store -> store.setReachable(true));
+    }
+
+    /**
+     * Replaces the database with a replica that lacks its latest commits, as an automatic failover does, and ends any
+     * outage. The failover guard covers a loss of up to a minute. As in production, it stops fencing after three
+     * failovers in ten minutes.
+     *
+     * @param lost how much of this time's past is forgotten, up to an hour
+     */
+    public void failOverDatabase(Duration lost) {
+        Require.between("lost", lost, Duration.ZERO, MemoryStore.LONGEST_LOSS);
+        stores.forEach(store -> store.failOver(lost));
+        startDatabase();
+    }
+
     IdDatabase newDatabase() {
         InstantSource databaseClock = () -> Instant.ofEpochMilli(timeline.trueMillis() + databaseStep.get());
-        return new Backend(new MemoryStore(databaseClock), timeline.forManyThreads(), timeline);
+        MemoryStore store = MemoryStore.withReplica(databaseClock, timeline::trueMillis);
+        stores.add(store);
+        return new Backend(store, timeline.forManyThreads(), timeline);
     }
 }

@@ -11,6 +11,9 @@ public final class Names {
     /** Starts the name of a lane's counter. No key can contain it. */
     private static final String LANE_MARK = "@";
 
+    /** Follows a number's key in the names of its rows. No key can contain it. */
+    private static final char NUMBER_MARK = '#';
+
     private Names() {}
 
     /** Returns the name trimmed and in lower case, or throws {@link IllegalArgumentException}. */
@@ -43,5 +46,40 @@ public final class Names {
 
     public static boolean isLane(String counterName) {
         return counterName.startsWith(LANE_MARK);
+    }
+
+    /** Returns the name of the row that holds a number's settings, such as {@code order#}. */
+    public static String settingsOfNumber(String key) {
+        return key + NUMBER_MARK;
+    }
+
+    /** Returns the name of a number's counter for one period, such as {@code order#20261225}. */
+    public static String periodOfNumber(String key, String period) {
+        String name = settingsOfNumber(key) + period;
+        Require.that(
+                name.length() <= MAX_LENGTH,
+                "key=%s and the date must be %s characters at most together",
+                UserText.quote(key),
+                MAX_LENGTH - 1);
+        return name;
+    }
+
+    /** Returns a name that sorts just above those of all the number's periods. */
+    public static String afterPeriodsOf(String key) {
+        return key + (char) (NUMBER_MARK + 1);
+    }
+
+    public static boolean isNumberSettings(String counterName) {
+        return counterName.endsWith(String.valueOf(NUMBER_MARK));
+    }
+
+    public static boolean isPeriod(String counterName) {
+        return counterName.indexOf(NUMBER_MARK) >= 0 && !isNumberSettings(counterName);
+    }
+
+    /** Returns the key that a counter belongs to: its own name, unless it is one of a number's rows. */
+    public static String keyOf(String counterName) {
+        int mark = counterName.indexOf(NUMBER_MARK);
+        return mark < 0 ? counterName : counterName.substring(0, mark);
     }
 }

@@ -1,5 +1,8 @@
 package dev.sleet.segment.internal.runtime;
 
+import dev.sleet.segment.internal.ledger.GuardMemory;
+import dev.sleet.segment.internal.ledger.SettingsLedger;
+
 import dev.sleet.core.IdEvent;
 import dev.sleet.core.IdListener;
 import dev.sleet.core.internal.Events;
@@ -17,11 +20,13 @@ public final class Backend implements IdDatabase {
     private final Timeline timeline;
     private final Lifecycle lifecycle;
     private final Transactions transactions;
+    private final GuardMemory guardMemory;
     private final EventLog eventLog = new EventLog();
 
     public Backend(Store store, Timeline timeline, Scheduler scheduler) {
         this.store = store;
         this.timeline = timeline;
+        this.guardMemory = new GuardMemory(timeline);
         this.lifecycle = new Lifecycle(timeline, scheduler);
         this.transactions = new Transactions(store, timeline, lifecycle);
     }
@@ -64,6 +69,10 @@ public final class Backend implements IdDatabase {
         return transactions;
     }
 
+    public GuardMemory guardMemory() {
+        return guardMemory;
+    }
+
     /** Returns events that go to SLF4J and the listener, and are counted in the status. */
     public Events events(IdListener listener) {
         return eventLog.eventsFor(listener, timeline);
@@ -75,8 +84,13 @@ public final class Backend implements IdDatabase {
     }
 
     @Override
+    public void assignRegion(int index, int count) {
+        new SettingsLedger(this).assignRegion(index, count);
+    }
+
+    @Override
     public DatabaseStatus status() {
-        return new DatabaseStatus(store.breaker(), transactions.grants(), transactions.grantTime(), eventLog.counts());
+        return new DatabaseStatus(store.breaker(), transactions.grants(), transactions.grantTime(), eventLog.counts(), guardMemory.status());
     }
 
     @Override

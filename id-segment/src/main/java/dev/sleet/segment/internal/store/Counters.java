@@ -1,10 +1,16 @@
 package dev.sleet.segment.internal.store;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
-/** A table of counters, within one transaction. Leaf's table refuses {@link #insert} and {@link #override}. */
+/**
+ * A table of counters, within one transaction. Every write compares what was read, and a mismatch ends the transaction
+ * as a conflict, which is retried. Leaf's table refuses {@link #insert} and {@link #override}.
+ */
 public interface Counters {
+    /** The most names that one call may be given, which keeps a statement within every driver's limits. */
+    int MAX_NAMES = 250;
 
     /** Throws {@code SetupException} unless the table can be read. */
     void check();
@@ -15,21 +21,31 @@ public interface Counters {
     /** Returns the rows that override a setting, unlocked. */
     List<CounterRow> overridden();
 
-    Optional<CounterRow> lock(String name);
+    /** Returns those of the named rows that exist, unlocked. */
+    Map<String, CounterRow> read(List<String> names);
+
+    Map<String, CounterRow> lock(List<String> names, Locking locking);
+
+    default Optional<CounterRow> lock(String name) {
+        return Optional.ofNullable(lock(List.of(name), Locking.WAIT).get(name));
+    }
+
+    /** Returns a row, inserted by hand, whose name differs from this key only in case or trailing space. */
+    Optional<CounterRow> twinOf(String key);
 
     /** Inserts a counter unless one has the name, and returns whether it did. */
     boolean insert(String name, long next);
 
-    /**
-     * Inserts a counter unless one has the name, before a {@link #lock}. Where many counters are created, this order is
-     * needed: MySQL answers a lock on a missing row by locking the gap, in which two creators then deadlock.
-     */
     default void ensure(String name, long next) {
         insert(name, next);
     }
 
-    /** Moves a locked counter up to {@code next}. */
-    void advance(CounterRow locked, long next);
+    /** Moves each counter from the value that was read to a higher one. */
+    void advance(Map<CounterRow, Long> nextValues);
+
+    default void advance(CounterRow locked, long next) {
+        advance(Map.of(locked, next));
+    }
 
     void override(CounterRow locked, Overrides overrides);
 

@@ -3,7 +3,7 @@ package dev.sleet.segment.internal.store;
 import java.util.List;
 import java.util.Optional;
 
-/** Sleet's rows, within one transaction. A row must be locked before it is updated. */
+/** Sleet's rows, within one transaction. Only the ledger may call what writes. */
 public interface Tables {
 
     /** Reads the database's clock, in Unix milliseconds. */
@@ -15,7 +15,14 @@ public interface Tables {
     /** Returns, as {@code name=value}, the server's settings that can lose commits. */
     List<String> durabilityRisks();
 
+    /** Returns whether the account may update one of Sleet's tables, or {@code leaf_alloc}. It changes nothing. */
+    boolean mayUpdate(String table);
+
     Counters counters(CounterTable table);
+
+    KeyIndex keyIndex();
+
+    GuardTables guard();
 
     List<NamespaceRow> namespaces();
 
@@ -35,5 +42,13 @@ public interface Tables {
     /** Inserts the row unless one has its worker ID, and returns whether it did. */
     boolean insertWorker(String namespace, WorkerRow row);
 
-    void updateWorker(String namespace, WorkerRow row);
+    /** Writes the row if it still is as it was read, and returns whether it was. So a stale read can grant nothing. */
+    boolean replaceWorker(String namespace, WorkerRow read, WorkerRow next);
+
+    default void updateWorker(String namespace, WorkerRow row) {
+        replaceWorker(namespace, lockWorker(namespace, row.workerId()).orElseThrow(), row);
+    }
+
+    /** Returns the error that ends a transaction whose reads have proved stale, so that it is run again. */
+    RuntimeException conflict(String table);
 }

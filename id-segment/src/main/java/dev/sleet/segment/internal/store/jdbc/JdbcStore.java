@@ -38,6 +38,7 @@ public final class JdbcStore implements Store {
     private final DaemonThreads threads;
     private final Resilience resilience = new Resilience(Timeline.system());
     private final Map<Queue, Workers> workers = new EnumMap<>(Queue.class);
+    private final ServerFacts facts = new ServerFacts();
     private volatile boolean closed;
 
     private JdbcStore(Pool pool, DaemonThreads threads, int connections) {
@@ -73,7 +74,7 @@ public final class JdbcStore implements Store {
     @Override
     public <T> CompletableFuture<T> transact(Queue queue, Function<Tables, T> work) {
         return submit(
-                queue, Limits.ORDINARY, session -> session.inTransaction(() -> work.apply(new JdbcTables(session))));
+                queue, Limits.ORDINARY, session -> session.inTransaction(() -> work.apply(new JdbcTables(session, facts))));
     }
 
     @Override

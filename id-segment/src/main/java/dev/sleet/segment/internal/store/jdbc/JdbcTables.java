@@ -1,5 +1,12 @@
 package dev.sleet.segment.internal.store.jdbc;
 
+import java.util.Arrays;
+import dev.sleet.segment.internal.store.GuardTables;
+import dev.sleet.segment.internal.store.KeyIndex;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+
 import dev.sleet.core.IdLayout;
 import dev.sleet.core.SetupException;
 import dev.sleet.core.internal.UserText;
@@ -23,10 +30,21 @@ final class JdbcTables implements Tables {
     private static final String NAMESPACES = "SELECT " + NAMESPACE_COLUMNS + " FROM id_namespace";
     private static final String WORKERS = "SELECT " + WORKER_COLUMNS + " FROM id_worker WHERE namespace = ?";
 
-    private final Session session;
+    private static final Map<String, String> UPDATED_COLUMNS = Map.of(
+            "id_namespace", "held_until",
+            "id_worker", "token",
+            "id_segment", "next_value",
+            "id_schema", "oldest_reader",
+            "id_guard", "generation",
+            "id_ceiling", "generation",
+            "leaf_alloc", "max_id");
 
-    JdbcTables(Session session) {
+    private final Session session;
+    private final ServerFacts facts;
+
+    JdbcTables(Session session, ServerFacts facts) {
         this.session = session;
+        this.facts = facts;
     }
 
     @Override
@@ -50,9 +68,31 @@ final class JdbcTables implements Tables {
     @Override
     public Counters counters(CounterTable table) {
         return switch (table) {
-            case ID_SEGMENT -> new SegmentCounters(session);
-            case LEAF_ALLOC -> new LeafCounters(session);
+            case ID_SEGMENT -> new SegmentCounters(session, facts);
+            case LEAF_ALLOC -> new LeafCounters(session, facts);
         };
+    }
+
+    @Override
+    public KeyIndex keyIndex() {
+        return new SegmentCounters(session, facts);
+    }
+
+    @Override
+    public GuardTables guard() {
+        return new JdbcGuard(session, facts);
+    }
+
+    @Override
+    public boolean mayUpdate(String table) {
+        String column = Objects.requireNonNull(UPDATED_COLUMNS.get(table), table);
+        String sql = "UPDATE %1$s SET %2$s = %2$s WHERE 1 = 0".formatted(table, column);
+        return !Probe.refusal(session, sql).equals(Optional.of(Fault.DENIED));
+    }
+
+    @Override
+    public RuntimeException conflict(String table) {
+        return CounterSql.conflict(table);
     }
 
     @Override
@@ -104,27 +144,23 @@ final class JdbcTables implements Tables {
         String into =
                 "id_worker (token, holder, reserved_from, reserved_until, last_seen, skew_ms, namespace, worker_id)"
                         + " VALUES (?, ?, ?, ?, ?, ?, ?, ?)";
-        return write(session.dialect().insertIfAbsent(into), namespace, row) == 1;
+        return session.update(session.dialect().insertIfAbsent(into), valuesOf(namespace, row).toArray()) == 1;
     }
 
     @Override
-    public void updateWorker(String namespace, WorkerRow row) {
+    public boolean replaceWorker(String namespace, WorkerRow read, WorkerRow next) {
         String sql = "UPDATE id_worker SET token = ?, holder = ?, reserved_from = ?, reserved_until = ?, last_seen = ?,"
-                + " skew_ms = ? WHERE namespace = ? AND worker_id = ?";
-        write(sql, namespace, row);
+                + " skew_ms = ? WHERE namespace = ? AND worker_id = ?"
+                + " AND COALESCE(token, '') = ? AND reserved_from = ? AND reserved_until = ?";
+        List<@Nullable Object> values = valuesOf(namespace, next);
+        values.addAll(List.of(Objects.requireNonNullElse(read.token(), ""), read.from(), read.until()));
+        // A driver that is set to count changed rows would report none for a write that changes nothing.
+        return next.equals(read) || session.update(sql, values.toArray()) == 1;
     }
 
-    private int write(String sql, String namespace, WorkerRow row) {
-        return session.update(
-                sql,
-                row.token(),
-                row.holder(),
-                row.from(),
-                row.until(),
-                row.lastSeen(),
-                row.skewMillis(),
-                namespace,
-                row.workerId());
+    private static List<@Nullable Object> valuesOf(String namespace, WorkerRow row) {
+        return new ArrayList<>(Arrays.<@Nullable Object>asList(
+                row.token(), row.holder(), row.from(), row.until(), row.lastSeen(), row.skewMillis(), namespace, row.workerId()));
     }
 
     private static NamespaceRow namespaceRow(ResultSet row) throws SQLException {

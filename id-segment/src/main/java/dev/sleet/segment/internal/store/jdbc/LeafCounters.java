@@ -1,22 +1,31 @@
 package dev.sleet.segment.internal.store.jdbc;
 
-import dev.sleet.core.SetupException;
 import dev.sleet.segment.internal.store.CounterRow;
 import dev.sleet.segment.internal.store.Counters;
+import java.util.HashMap;
+import java.util.List;
+import dev.sleet.segment.internal.store.Locking;
+import java.util.Map;
+import java.util.Optional;
 import dev.sleet.segment.internal.store.Overrides;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.List;
-import java.util.Optional;
+import dev.sleet.core.SetupException;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
 /** The SQL for Leaf's {@code leaf_alloc}, whose {@code max_id} is the first value that has not been granted. */
 final class LeafCounters implements Counters {
-    private static final String ROWS = "SELECT biz_tag, max_id, step FROM leaf_alloc";
+    private static final CounterSql SQL = new CounterSql("leaf_alloc", "biz_tag", "max_id");
+    private static final String COLUMNS = "biz_tag, max_id, step";
+    private static final String ROWS = "SELECT " + COLUMNS + " FROM leaf_alloc";
 
     private final Session session;
+    private final ServerFacts facts;
 
-    LeafCounters(Session session) {
+    LeafCounters(Session session, ServerFacts facts) {
         this.session = session;
+        this.facts = facts;
     }
 
     @Override
@@ -43,27 +52,25 @@ final class LeafCounters implements Counters {
         return all();
     }
 
-    /** The table's collation may ignore case, but two spellings of one tag would make two buffers, and not rise. */
     @Override
-    public Optional<CounterRow> lock(String tag) {
-        String sql = session.dialect().locking(ROWS + " WHERE biz_tag = ?");
-        try {
-            return session.query(sql, LeafCounters::read, tag).stream()
-                    .filter(row -> row.name().equals(tag))
-                    .findFirst();
-        } catch (Session.Failed e) {
-            // No row can have a tag that the column's character set lacks.
-            if (Fault.of(e) == Fault.CHARACTER) {
-                return Optional.empty();
-            }
-            throw e;
-        }
+    public Map<String, CounterRow> read(List<String> tags) {
+        return select(tags, UnaryOperator.identity());
     }
 
     @Override
-    public void advance(CounterRow locked, long next) {
-        String sql = "UPDATE leaf_alloc SET max_id = ? WHERE biz_tag = ? AND max_id = ?";
-        SegmentCounters.compareAndSet(session, sql, locked, next);
+    public Map<String, CounterRow> lock(List<String> tags, Locking locking) {
+        return select(tags, sql -> facts.locking(session, SQL.table(), sql, locking));
+    }
+
+    /** Leaf itself tells tags apart by case. */
+    @Override
+    public Optional<CounterRow> twinOf(String tag) {
+        return Optional.empty();
+    }
+
+    @Override
+    public void advance(Map<CounterRow, Long> nextValues) {
+        SQL.advance(session, nextValues);
     }
 
     @Override
@@ -74,6 +81,26 @@ final class LeafCounters implements Counters {
     @Override
     public void override(CounterRow locked, Overrides overrides) {
         throw onlyMaxId();
+    }
+
+    /** No row can have a tag that the column's character set lacks, and such a tag must not fail the others. */
+    private Map<String, CounterRow> select(List<String> tags, UnaryOperator<String> withLock) {
+        if (tags.isEmpty()) {
+            return Map.of();
+        }
+        String sql = withLock.apply(SQL.select(COLUMNS, tags.size()));
+        boolean mayBeRefused = tags.stream().anyMatch(tag -> tag.chars().anyMatch(c -> c < ' ' || c > '~'));
+        Supplier<List<CounterRow>> query = () -> session.query(sql, LeafCounters::read, tags.toArray());
+        if (!mayBeRefused) {
+            return CounterSql.exactly(tags, query.get());
+        }
+        Map<String, CounterRow> found = new HashMap<>();
+        if (tags.size() > 1) {
+            tags.forEach(tag -> found.putAll(select(List.of(tag), withLock)));
+        } else if (!Probe.refusal(session, query::get).equals(Optional.of(Fault.CHARACTER))) {
+            found.putAll(CounterSql.exactly(tags, query.get()));
+        }
+        return found;
     }
 
     private static SetupException onlyMaxId() {

@@ -1,5 +1,7 @@
 package dev.sleet.segment.internal.store.jdbc;
 
+import org.slf4j.LoggerFactory;
+
 import dev.sleet.core.SetupException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -13,7 +15,11 @@ import java.util.stream.Collectors;
 
 /** The scripts of the {@code sql} folder, as packed into the jar. Each one is safe to run again, and concurrently. */
 public final class Migrations {
-    private static final List<String> FILES = List.of("V1__create_sleet_tables.sql");
+    private static final List<String> FILES = List.of("V1__create_sleet_tables.sql", "V2__add_failover_guard.sql");
+
+    /** This code also runs on the tables of V1 alone, without the failover guard. */
+    private static final int OLDEST_USABLE_VERSION = 1;
+
     private static final Pattern STATEMENT_END = Pattern.compile(";\\s*(\\n|$)");
     private static final int DDL_SECONDS = 40;
 
@@ -24,11 +30,13 @@ public final class Migrations {
         return FILES.stream().map(file -> read(dialect, file)).toList();
     }
 
-    /** Runs the migrations that have not been recorded, and returns how many there were. */
+    /**
+     * Runs the migrations that have not been recorded, and returns how many it ran. A service whose account may not
+     * create tables can still call this on tables that it can use, so that an upgrade of Sleet does not stop its start.
+     */
     static int apply(Session session) throws SQLException {
-        List<String> pending = scripts(session.dialect()).stream()
-                .skip(installedVersion(session))
-                .toList();
+        int installed = installedVersion(session);
+        List<String> pending = scripts(session.dialect()).stream().skip(installed).toList();
         try (Session.Undo timeout = session.limitWaits(DDL_SECONDS)) {
             return session.inTransaction(() -> {
                 for (String script : pending) {
@@ -37,24 +45,39 @@ public final class Migrations {
                 }
                 return pending.size();
             });
+        } catch (SQLException e) {
+            if (installed < OLDEST_USABLE_VERSION || Fault.of(e) != Fault.DENIED) {
+                throw e;
+            }
+            LoggerFactory.getLogger("dev.sleet")
+                    .warn("This account may not run migration V{}. Run it as one that can create tables.", installed + 1);
+            return 0;
         }
     }
 
     static void checkVersion(Session session) {
-        if (highest(session, "version") < FILES.size()) {
-            throw new SetupException("Sleet's tables are older than version " + FILES.size()
+        if (version(session) < OLDEST_USABLE_VERSION) {
+            throw new SetupException("Sleet's tables are older than version " + OLDEST_USABLE_VERSION
                     + ". Call db.migrate(), or run the migrations in sql/.");
         }
-        int oldestReader = highest(session, "oldest_reader");
+        int oldestReader = oldestReader(session);
         if (oldestReader > FILES.size()) {
             throw new SetupException("Sleet's tables need code for schema version " + oldestReader
                     + ", and this release knows version " + FILES.size() + ". Upgrade Sleet.");
         }
     }
 
+    static int version(Session session) {
+        return highest(session, "version");
+    }
+
+    static int oldestReader(Session session) {
+        return highest(session, "oldest_reader");
+    }
+
     private static int installedVersion(Session session) throws SQLException {
         try {
-            return session.inTransaction(() -> highest(session, "version"));
+            return session.inTransaction(() -> version(session));
         } catch (SQLException e) {
             if (Fault.of(e) == Fault.SCHEMA) {
                 return 0;

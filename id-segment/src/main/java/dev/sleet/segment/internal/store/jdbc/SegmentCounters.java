@@ -1,105 +1,159 @@
 package dev.sleet.segment.internal.store.jdbc;
 
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import dev.sleet.segment.internal.store.CounterRow;
 import dev.sleet.segment.internal.store.Counters;
+import java.time.Duration;
+import dev.sleet.segment.internal.store.GuardReading;
+import dev.sleet.segment.internal.store.KeyIndex;
+import java.util.List;
+import dev.sleet.segment.internal.store.Locking;
+import java.util.Map;
+import dev.sleet.segment.internal.Names;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 import dev.sleet.segment.internal.store.Overrides;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.Duration;
-import java.util.List;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** The SQL for {@code id_segment}. */
-final class SegmentCounters implements Counters {
-    private static final String ROWS =
-            "SELECT name, next_value, min_step, max_step, prefetch_at, lifetime_ms, max_value FROM id_segment";
-    private static final String NEW_ROW = "id_segment (name, next_value) VALUES (?, ?)";
+final class SegmentCounters implements Counters, KeyIndex {
+    static final String COLUMNS = "name, next_value, min_step, max_step, prefetch_at, lifetime_ms, max_value";
+
+    private static final CounterSql SQL = new CounterSql("id_segment", "name", "next_value");
+    private static final String ROWS = "SELECT " + COLUMNS + " FROM id_segment";
+    private static final String LISTED = " WHERE name NOT LIKE '@%' AND name NOT LIKE '%#_%' AND name LIKE ? ESCAPE '!'";
 
     private final Session session;
+    private final ServerFacts facts;
 
-    SegmentCounters(Session session) {
+    SegmentCounters(Session session, ServerFacts facts) {
         this.session = session;
+        this.facts = facts;
     }
 
-    /**
-     * Runs an update that compares the value that was read. The row's lock makes that redundant, except on a table or
-     * through a proxy that ignores locks, where it turns a duplicate into a retry.
-     */
-    static void compareAndSet(Session session, String sql, CounterRow locked, long next) {
-        if (next != locked.next() && session.update(sql, next, locked.name(), locked.next()) != 1) {
-            throw new Session.Failed(new SQLException("The counter changed under its lock", "40001"));
-        }
+    /** Reads a counter's columns, which follow {@code before} others in the result. */
+    static CounterRow read(ResultSet row, int before) throws SQLException {
+        Long lifetime = optionalLong(row, before + 6);
+        Overrides overrides = new Overrides(
+                optionalLong(row, before + 3),
+                optionalLong(row, before + 4),
+                row.getObject(before + 5) == null ? null : row.getDouble(before + 5),
+                lifetime == null ? null : Duration.ofMillis(lifetime),
+                optionalLong(row, before + 7));
+        return new CounterRow(row.getString(before + 1), row.getLong(before + 2), overrides);
+    }
+
+    String lockingSelect(int names, Locking locking) {
+        return facts.locking(session, SQL.table(), SQL.select(COLUMNS, names), locking);
     }
 
     @Override
     public void check() {
         session.execute(ROWS + " WHERE 1 = 0");
         Migrations.checkVersion(session);
+        if (facts.knownGuard().filter(known -> known.access() == GuardReading.Access.FULL).isEmpty()) {
+            facts.forgetGuard();
+        }
     }
 
     @Override
     public List<CounterRow> all() {
-        return session.query(ROWS + " ORDER BY name", SegmentCounters::read);
+        return query(ROWS + " ORDER BY name");
     }
 
     @Override
     public List<CounterRow> overridden() {
-        return session.query(
-                ROWS + " WHERE COALESCE(min_step, max_step, lifetime_ms, max_value) IS NOT NULL"
-                        + " OR prefetch_at IS NOT NULL",
-                SegmentCounters::read);
+        return query(ROWS + " WHERE COALESCE(min_step, max_step, lifetime_ms, max_value) IS NOT NULL"
+                + " OR prefetch_at IS NOT NULL");
     }
 
     @Override
-    public Optional<CounterRow> lock(String name) {
-        return session.query(session.dialect().locking(ROWS + " WHERE name = ?"), SegmentCounters::read, name).stream()
+    public Map<String, CounterRow> read(List<String> names) {
+        return names.isEmpty() ? Map.of() : CounterSql.exactly(names, query(SQL.select(COLUMNS, names.size()), names.toArray()));
+    }
+
+    @Override
+    public Map<String, CounterRow> lock(List<String> names, Locking locking) {
+        return names.isEmpty()
+                ? Map.of()
+                : CounterSql.exactly(names, query(lockingSelect(names.size(), locking), names.toArray()));
+    }
+
+    /**
+     * A twin agrees with the key up to its first capital or its trailing space. Naming each such place as a range of
+     * the primary key spares the scan of the whole table that comparing {@code LOWER(name)} alone would need.
+     */
+    @Override
+    public Optional<CounterRow> twinOf(String key) {
+        List<Object> values = new ArrayList<>(List.of(key, key + "!"));
+        for (int i = 0; i < key.length(); i++) {
+            char capital = Character.toUpperCase(key.charAt(i));
+            if (capital != key.charAt(i)) {
+                Collections.addAll(values, key.substring(0, i) + capital, key.substring(0, i) + (char) (capital + 1));
+            }
+        }
+        String ranges = String.join(" OR ", Collections.nCopies(values.size() / 2, "(name >= ? AND name < ?)"));
+        values.add(key);
+        return query(ROWS + " WHERE (" + ranges + ") AND LOWER(RTRIM(name)) = ?", values.toArray()).stream()
+                .filter(row -> !row.name().equals(key))
                 .findFirst();
     }
 
     @Override
     public boolean insert(String name, long next) {
-        return session.update(session.dialect().insertIfAbsent(NEW_ROW), name, next) == 1;
-    }
-
-    /** On a row that exists, INSERT IGNORE would take a shared lock, and two holders of one deadlock as they raise it. */
-    @Override
-    public void ensure(String name, long next) {
-        if (session.dialect() == Dialect.MYSQL) {
-            session.update("INSERT INTO " + NEW_ROW + " ON DUPLICATE KEY UPDATE next_value = next_value", name, next);
-        } else {
-            insert(name, next);
-        }
+        return session.update(session.dialect().insertIfAbsent("id_segment (name, next_value) VALUES (?, ?)"), name, next) == 1;
     }
 
     @Override
-    public void advance(CounterRow locked, long next) {
-        compareAndSet(session, "UPDATE id_segment SET next_value = ? WHERE name = ? AND next_value = ?", locked, next);
+    public void advance(Map<CounterRow, Long> nextValues) {
+        SQL.advance(session, nextValues);
     }
 
     @Override
     public void override(CounterRow locked, Overrides overrides) {
-        Duration lifetime = overrides.segmentLifetime();
-        session.update(
-                "UPDATE id_segment SET min_step = ?, max_step = ?, prefetch_at = ?, lifetime_ms = ?, max_value = ?"
-                        + " WHERE name = ?",
-                overrides.minStep(),
-                overrides.maxStep(),
-                overrides.prefetchAt(),
-                lifetime == null ? null : lifetime.toMillis(),
-                overrides.maxValue(),
-                locked.name());
+        String settings = "min_step, max_step, prefetch_at, lifetime_ms, max_value";
+        String sql = "UPDATE id_segment SET " + GuardSql.each(settings, "%s = ?", ", ") + " WHERE name = ? AND "
+                + GuardSql.each(settings, "COALESCE(%s, -1) = ?", " AND ");
+        List<@Nullable Object> values = valuesOf(overrides);
+        values.add(locked.name());
+        valuesOf(locked.overrides()).forEach(read -> values.add(read == null ? -1 : read));
+        if (!overrides.equals(locked.overrides()) && session.update(sql, values.toArray()) != 1) {
+            throw CounterSql.conflict(SQL.table());
+        }
     }
 
-    private static CounterRow read(ResultSet row) throws SQLException {
-        Long lifetime = optionalLong(row, 6);
-        Overrides overrides = new Overrides(
-                optionalLong(row, 3),
-                optionalLong(row, 4),
-                row.getObject(5) == null ? null : row.getDouble(5),
-                lifetime == null ? null : Duration.ofMillis(lifetime),
-                optionalLong(row, 7));
-        return new CounterRow(row.getString(1), row.getLong(2), overrides);
+    @Override
+    public List<CounterRow> page(String containing, String after, int limit) {
+        return query(ROWS + LISTED + " AND name > ? ORDER BY name LIMIT ?", likePattern(containing), after, limit);
+    }
+
+    @Override
+    public long count(String containing) {
+        return session.query("SELECT COUNT(*) FROM id_segment" + LISTED, row -> row.getLong(1), likePattern(containing))
+                .get(0);
+    }
+
+    @Override
+    public List<CounterRow> periodsOf(String key, int limit) {
+        String sql = ROWS + " WHERE name > ? AND name < ? ORDER BY name DESC LIMIT ?";
+        return query(sql, Names.settingsOfNumber(key), Names.afterPeriodsOf(key), limit);
+    }
+
+    private List<CounterRow> query(String sql, Object... values) {
+        return session.query(sql, row -> read(row, 0), values);
+    }
+
+    private static String likePattern(String containing) {
+        return "%" + containing.replaceAll("[!%_]", "!$0") + "%";
+    }
+
+    private static List<@Nullable Object> valuesOf(Overrides set) {
+        Duration lifetime = set.segmentLifetime();
+        return new ArrayList<>(Arrays.<@Nullable Object>asList(
+                set.minStep(), set.maxStep(), set.prefetchAt(), lifetime == null ? null : lifetime.toMillis(), set.maxValue()));
     }
 
     private static @Nullable Long optionalLong(ResultSet row, int column) throws SQLException {

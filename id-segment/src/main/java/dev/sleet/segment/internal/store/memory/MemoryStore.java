@@ -1,36 +1,77 @@
 package dev.sleet.segment.internal.store.memory;
 
-import dev.sleet.core.IdException;
-import dev.sleet.segment.DatabaseStatus;
-import dev.sleet.segment.internal.store.Store;
-import dev.sleet.segment.internal.store.Tables;
-import java.time.InstantSource;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.locks.ReentrantLock;
+import dev.sleet.segment.DatabaseStatus;
+import java.time.Duration;
 import java.util.function.Function;
+import dev.sleet.core.IdException;
+import java.time.InstantSource;
+import java.util.function.LongSupplier;
+import java.util.concurrent.locks.ReentrantLock;
+import dev.sleet.segment.internal.store.Store;
+import java.util.function.Supplier;
+import dev.sleet.segment.internal.store.Tables;
+import dev.sleet.core.UnavailableException;
 
-/**
- * A store for tests and simulations, which runs each transaction at once on the calling thread. It has no rollback:
- * Sleet's transactions throw only before they write.
- */
+/** A store for tests and simulations, which runs each transaction at once on the calling thread. */
 public final class MemoryStore implements Store {
-    private final ReentrantLock lock = new ReentrantLock();
-    private final MemoryTables tables;
+    /** The longest span of commits that {@link #failOver} and {@link #restore} can lose. */
+    public static final Duration LONGEST_LOSS = Duration.ofHours(1);
 
+    private final ReentrantLock lock = new ReentrantLock();
+    private final Journal journal;
+    private final MemoryTables tables;
+    private volatile boolean reachable = true;
+
+    /** Creates a store that never loses a write, and so has its failover guard switched off. */
     public MemoryStore(InstantSource clock) {
-        this.tables = new MemoryTables(clock);
+        this(clock, new Journal(() -> 0, Duration.ZERO), false);
+    }
+
+    private MemoryStore(InstantSource clock, Journal journal, boolean guarded) {
+        this.journal = journal;
+        this.tables = new MemoryTables(clock, journal, guarded);
+    }
+
+    /** Returns a guarded store that can be told to lose writes. {@code trueMillis} is a clock that is never stepped. */
+    public static MemoryStore withReplica(InstantSource clock, LongSupplier trueMillis) {
+        return new MemoryStore(clock, new Journal(trueMillis, LONGEST_LOSS), true);
+    }
+
+    public void setReachable(boolean reachable) {
+        this.reachable = reachable;
+    }
+
+    /** Puts another server in this one's place, which lacks the latest commits. Returns how many writes were lost. */
+    public int failOver(Duration lost) {
+        return locked(() -> {
+            tables.guard().changeServer();
+            return journal.lose(lost);
+        });
+    }
+
+    /** Loses the latest commits on the same server, and returns how many writes that was. */
+    public int restore(Duration lost) {
+        return locked(() -> journal.lose(lost));
     }
 
     @Override
     public <T> CompletableFuture<T> transact(Queue queue, Function<Tables, T> work) {
-        lock.lock();
-        try {
-            return CompletableFuture.completedFuture(work.apply(tables));
-        } catch (IdException e) {
-            return CompletableFuture.failedFuture(e);
-        } finally {
-            lock.unlock();
+        if (!reachable) {
+            return CompletableFuture.failedFuture(
+                    new UnavailableException("The in-memory database is stopped. Call ManualTime.startDatabase()."));
         }
+        return locked(() -> {
+            try {
+                T result = work.apply(tables);
+                journal.commit();
+                return CompletableFuture.completedFuture(result);
+            } catch (IdException e) {
+                return CompletableFuture.failedFuture(e);
+            } finally {
+                journal.rollBack();
+            }
+        });
     }
 
     @Override
@@ -45,4 +86,13 @@ public final class MemoryStore implements Store {
 
     @Override
     public void close() {}
+
+    private <T> T locked(Supplier<T> action) {
+        lock.lock();
+        try {
+            return action.get();
+        } finally {
+            lock.unlock();
+        }
+    }
 }

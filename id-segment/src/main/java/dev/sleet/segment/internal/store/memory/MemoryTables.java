@@ -1,29 +1,35 @@
 package dev.sleet.segment.internal.store.memory;
 
-import dev.sleet.core.SetupException;
-import dev.sleet.segment.internal.store.CounterRow;
 import dev.sleet.segment.internal.store.CounterTable;
 import dev.sleet.segment.internal.store.Counters;
-import dev.sleet.segment.internal.store.NamespaceRow;
-import dev.sleet.segment.internal.store.Overrides;
-import dev.sleet.segment.internal.store.Tables;
-import dev.sleet.segment.internal.store.WorkerRow;
-import java.time.InstantSource;
 import java.util.HashMap;
+import java.time.InstantSource;
+import dev.sleet.segment.internal.store.KeyIndex;
 import java.util.List;
 import java.util.Map;
+import dev.sleet.segment.internal.store.NamespaceRow;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
 import java.util.Optional;
+import dev.sleet.core.SetupException;
+import dev.sleet.segment.internal.store.Tables;
 import java.util.TreeMap;
+import dev.sleet.segment.internal.store.WorkerRow;
 
 /** The rows of a {@link MemoryStore}, guarded by its lock. */
-final class MemoryTables implements Tables, Counters {
+final class MemoryTables implements Tables {
     private final InstantSource clock;
+    private final Journal journal;
+    private final MemoryCounters counters;
+    private final MemoryGuard guard;
     private final Map<String, NamespaceRow> namespaces = new TreeMap<>();
     private final Map<String, Map<Integer, WorkerRow>> workers = new HashMap<>();
-    private final Map<String, CounterRow> counters = new TreeMap<>();
 
-    MemoryTables(InstantSource clock) {
+    MemoryTables(InstantSource clock, Journal journal, boolean guarded) {
         this.clock = clock;
+        this.journal = journal;
+        this.counters = new MemoryCounters(journal);
+        this.guard = new MemoryGuard(clock, journal, counters, guarded);
     }
 
     @Override
@@ -40,11 +46,26 @@ final class MemoryTables implements Tables, Counters {
     }
 
     @Override
+    public boolean mayUpdate(String table) {
+        return true;
+    }
+
+    @Override
     public Counters counters(CounterTable table) {
         if (table != CounterTable.ID_SEGMENT) {
             throw new SetupException("An in-memory database has no " + table.tableName() + ". Turn leafAlloc off.");
         }
-        return this;
+        return counters;
+    }
+
+    @Override
+    public KeyIndex keyIndex() {
+        return counters;
+    }
+
+    @Override
+    public MemoryGuard guard() {
+        return guard;
     }
 
     @Override
@@ -59,13 +80,16 @@ final class MemoryTables implements Tables, Counters {
 
     @Override
     public void insertNamespace(NamespaceRow row) {
-        namespaces.putIfAbsent(row.name(), row);
+        if (!namespaces.containsKey(row.name())) {
+            journal.put(namespaces, row.name(), row);
+        }
     }
 
     @Override
     public void holdWorkers(String namespace, long until) {
-        namespaces.computeIfPresent(
-                namespace, (name, row) -> new NamespaceRow(name, row.layout(), Math.max(row.heldUntil(), until)));
+        namespace(namespace)
+                .filter(row -> row.heldUntil() < until)
+                .ifPresent(row -> journal.put(namespaces, namespace, new NamespaceRow(namespace, row.layout(), until)));
     }
 
     @Override
@@ -80,50 +104,29 @@ final class MemoryTables implements Tables, Counters {
 
     @Override
     public boolean insertWorker(String namespace, WorkerRow row) {
-        return workersOf(namespace).putIfAbsent(row.workerId(), row) == null;
+        return writeWorker(namespace, null, row);
     }
 
     @Override
-    public void updateWorker(String namespace, WorkerRow row) {
-        workersOf(namespace).replace(row.workerId(), row);
+    public boolean replaceWorker(String namespace, WorkerRow read, WorkerRow next) {
+        return writeWorker(namespace, read, next);
+    }
+
+    @Override
+    public RuntimeException conflict(String table) {
+        return new IllegalStateException("A row of " + table + " changed in a store that runs one transaction at a time");
+    }
+
+    private boolean writeWorker(String namespace, @Nullable WorkerRow read, WorkerRow next) {
+        Map<Integer, WorkerRow> rows = workersOf(namespace);
+        boolean unchanged = Objects.equals(read, rows.get(next.workerId()));
+        if (unchanged) {
+            journal.put(rows, next.workerId(), next);
+        }
+        return unchanged;
     }
 
     private Map<Integer, WorkerRow> workersOf(String namespace) {
         return workers.computeIfAbsent(namespace, name -> new TreeMap<>());
-    }
-
-    @Override
-    public void check() {}
-
-    @Override
-    public List<CounterRow> all() {
-        return List.copyOf(counters.values());
-    }
-
-    @Override
-    public List<CounterRow> overridden() {
-        return counters.values().stream()
-                .filter(row -> !row.overrides().equals(Overrides.NONE))
-                .toList();
-    }
-
-    @Override
-    public Optional<CounterRow> lock(String name) {
-        return Optional.ofNullable(counters.get(name));
-    }
-
-    @Override
-    public boolean insert(String name, long next) {
-        return counters.putIfAbsent(name, new CounterRow(name, next, Overrides.NONE)) == null;
-    }
-
-    @Override
-    public void advance(CounterRow locked, long next) {
-        counters.computeIfPresent(locked.name(), (name, row) -> new CounterRow(name, next, row.overrides()));
-    }
-
-    @Override
-    public void override(CounterRow locked, Overrides overrides) {
-        counters.computeIfPresent(locked.name(), (name, row) -> new CounterRow(name, row.next(), overrides));
     }
 }

@@ -1,0 +1,44 @@
+package dev.sleet.segment.internal.ledger;
+
+import java.time.Duration;
+import dev.sleet.segment.internal.store.GuardReading;
+import dev.sleet.segment.internal.store.GuardRow;
+import java.util.OptionalLong;
+
+/** Decides when to fence, as a pure function of what a transaction found. */
+final class GuardRules {
+    /** While the server keeps changing, a change is written this seldom, or every transaction would write the row. */
+    private static final long RECORD_EVERY_MILLIS = Duration.ofMinutes(1).toMillis();
+
+    private GuardRules() {}
+
+    /**
+     * Returns the guard's row as it has to be before anything is granted. That is the same row if all is well.
+     *
+     * @param knownGeneration the highest generation that this process had seen before the row was read
+     * @param lostGeneration the generation of a grant to this process that the database no longer shows, if any
+     */
+    static GuardRow next(GuardReading found, long knownGeneration, OptionalLong lostGeneration) {
+        GuardRow row = found.row();
+        if (!found.isOn()) {
+            return row;
+        }
+        String server = found.server() != null ? found.server() : row.server();
+        boolean onAnotherServer = row.server() != null && !row.server().equals(server);
+        // A generation above that of the lost grant means that another process has fenced for this loss already.
+        boolean hasForgotten = row.generation() < knownGeneration
+                || (lostGeneration.isPresent() && row.generation() <= lostGeneration.getAsLong());
+        if (!onAnotherServer && !hasForgotten) {
+            return row.on(server);
+        }
+        long now = found.nowMillis();
+        long generation = Math.max(row.generation(), knownGeneration);
+        GuardRow changed = row.on(server).changedAt(now);
+        if (!row.keepsChanging(now)) {
+            return changed.fencedAt(now, generation + 1);
+        }
+        return now - row.lastChangeMillis() < RECORD_EVERY_MILLIS
+                ? row
+                : changed.fencedAt(row.fencedAtMillis(), generation);
+    }
+}

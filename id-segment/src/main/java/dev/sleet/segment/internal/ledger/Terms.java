@@ -1,0 +1,61 @@
+package dev.sleet.segment.internal.ledger;
+
+import java.time.Duration;
+import dev.sleet.core.IdLayout;
+import java.util.stream.IntStream;
+import java.util.Map;
+import dev.sleet.segment.internal.store.NamespaceRow;
+import dev.sleet.core.internal.Region;
+import dev.sleet.core.SetupException;
+
+/**
+ * What a generator asks of its namespace.
+ *
+ * @param firstWorker the lowest worker ID that it may claim
+ * @param lastWorker the highest
+ * @param holder this process's name, for people to read
+ */
+public record Terms(
+        String namespace,
+        IdLayout layout,
+        int firstWorker,
+        int lastWorker,
+        Duration leaseHorizon,
+        Duration maxClockSkew,
+        String holder) {
+    long horizonMillis() {
+        return leaseHorizon.toMillis();
+    }
+
+    long skewMillis() {
+        return maxClockSkew.toMillis();
+    }
+
+    /** Returns the worker IDs that may be claimed in a region. */
+    IntStream workersIn(Region region) {
+        return IntStream.rangeClosed(firstWorker, lastWorker).filter(region::owns);
+    }
+
+    /** Throws unless the namespace was stored with this layout. */
+    void checkLayout(NamespaceRow stored) {
+        if (!stored.layout().equals(layout)) {
+            throw new SetupException("namespace=" + stored.name() + " has the layout " + describe(stored.layout())
+                    + ", not " + describe(layout) + ". Set layout to the stored one (the builder's layout, sleet.layout in"
+                    + " Spring Boot, --layout on the command line), or use another namespace.");
+        }
+    }
+
+    /** Throws unless the layout's lane can be split among the database's regions. */
+    void checkLaneSplits(Region region) {
+        if (region.count() > layout.laneWorkers()) {
+            throw new SetupException("This database is one of " + region.count() + " regions, but the layout "
+                    + describe(layout) + " has only " + layout.laneWorkers()
+                    + " lane workers to share among them. Use a layout with a wider lane.");
+        }
+    }
+
+    private static String describe(IdLayout layout) {
+        Map<IdLayout, String> presets = Map.of(IdLayout.DEFAULT, "DEFAULT", IdLayout.TWITTER, "TWITTER", IdLayout.JS_SAFE, "JS_SAFE");
+        return presets.containsKey(layout) ? presets.get(layout) + " (" + layout + ")" : layout.toString();
+    }
+}

@@ -1,0 +1,38 @@
+package dev.sleet.segment.internal.store.jdbc;
+
+import java.util.Optional;
+
+/** Runs statements that a server may well refuse, in a way that leaves the transaction usable. */
+final class Probe {
+    private Probe() {}
+
+    /** Returns why the server refused the statement, if it did. A lost connection or a timeout is thrown as ever. */
+    static Optional<Fault> refusal(Session session, String sql) {
+        return refusal(session, () -> session.execute(sql));
+    }
+
+    static Optional<Fault> refusal(Session session, Runnable statement) {
+        // PostgreSQL alone gives up the whole transaction at an error.
+        boolean needsSavepoint = session.dialect() == Dialect.POSTGRESQL;
+        if (needsSavepoint) {
+            session.execute("SAVEPOINT sleet_probe");
+        }
+        try {
+            statement.run();
+            return Optional.empty();
+        } catch (Session.Failed e) {
+            Fault fault = Fault.of(e);
+            if (saysNothingOfTheStatement(fault)) {
+                throw e;
+            }
+            if (needsSavepoint) {
+                session.execute("ROLLBACK TO SAVEPOINT sleet_probe");
+            }
+            return Optional.of(fault);
+        }
+    }
+
+    static boolean saysNothingOfTheStatement(Fault fault) {
+        return fault == Fault.CONNECTION || fault == Fault.TIMEOUT || fault == Fault.CONFLICT || fault == Fault.LOCKED;
+    }
+}

@@ -1,0 +1,53 @@
+-- The failover guard's tables for SQLite. Safe to run again.
+-- It only adds tables, so Sleet 0.1.0 goes on working. Every time is in Unix milliseconds.
+
+-- For each counter in id_segment, a bound that is written well before it is needed, so that a replica has it.
+-- After a failover, the counter jumps to it. Sleet keeps these rows: never edit or delete one.
+CREATE TABLE IF NOT EXISTS id_ceiling (
+    name TEXT NOT NULL,
+    -- The generation in which the counter last granted.
+    generation INTEGER NOT NULL,
+    ceiling_value INTEGER NOT NULL,
+    -- How far above the counter the ceiling was put. For a segment lane, how many ms it may be ahead of the clock.
+    headroom INTEGER NOT NULL,
+    raised_at INTEGER NOT NULL,
+    -- An earlier ceiling, which is the limit for grants until ceiling_value is max_lost_ms old.
+    safe_value INTEGER NOT NULL,
+    -- Until this time, the counter is above what a replica is sure to have.
+    uncovered_until INTEGER NOT NULL,
+    -- Recent use: the counter was at window_value at window_start, and rose by earlier_use in the window before.
+    window_start INTEGER NOT NULL,
+    window_value INTEGER NOT NULL,
+    earlier_use INTEGER NOT NULL,
+    PRIMARY KEY (name)
+);
+
+-- One row: the server that last granted, and the settings of the whole database.
+CREATE TABLE IF NOT EXISTS id_guard (
+    id INTEGER NOT NULL,
+    -- NULL until the first use. A transaction that finds itself on another server raises the generation.
+    server_identity TEXT,
+    generation INTEGER NOT NULL DEFAULT 0,
+    -- When the generation was last raised.
+    fenced_at INTEGER NOT NULL DEFAULT 0,
+    -- The last three changes of server, the latest first.
+    changed_at_1 INTEGER NOT NULL DEFAULT 0,
+    changed_at_2 INTEGER NOT NULL DEFAULT 0,
+    changed_at_3 INTEGER NOT NULL DEFAULT 0,
+    -- 0 switches the guard off, for a database that is known to lose nothing.
+    enabled INTEGER NOT NULL DEFAULT 1,
+    -- The longest span of commits that a failover may lose.
+    max_lost_ms INTEGER NOT NULL DEFAULT 60000,
+    -- Set once, by assignRegion. A count of 1 means that there are no regions.
+    region_index INTEGER NOT NULL DEFAULT 0,
+    region_count INTEGER NOT NULL DEFAULT 1,
+    PRIMARY KEY (id),
+    CHECK (id = 1),
+    CHECK (enabled IN (0, 1)),
+    CHECK (max_lost_ms BETWEEN 1000 AND 3600000),
+    CHECK (region_index >= 0 AND region_index < region_count)
+);
+
+INSERT INTO id_guard (id) VALUES (1) ON CONFLICT DO NOTHING;
+
+INSERT INTO id_schema (version, oldest_reader) VALUES (2, 1) ON CONFLICT DO NOTHING;
