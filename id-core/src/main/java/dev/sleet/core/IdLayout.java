@@ -1,7 +1,6 @@
 package dev.sleet.core;
 
 import dev.sleet.core.internal.Region;
-
 import dev.sleet.core.internal.Require;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;

@@ -14,7 +14,8 @@ import java.util.Map;
  *     not occurred is absent
  * @param guard the failover guard
  */
-public record DatabaseStatus(Breaker breaker, long grants, Duration grantTime, Map<IdEvent.Code, Long> events, GuardStatus guard) {
+public record DatabaseStatus(
+        Breaker breaker, long grants, Duration grantTime, Map<IdEvent.Code, Long> events, GuardStatus guard) {
     /** Copies the map. */
     public DatabaseStatus {
         events = Map.copyOf(events);

@@ -1,8 +1,5 @@
 package dev.sleet.segment;
 
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.List;
-
 import dev.sleet.core.internal.Require;
 import dev.sleet.segment.internal.runtime.Backend;
 import dev.sleet.segment.internal.runtime.VirtualTimeline;
@@ -10,6 +7,8 @@ import dev.sleet.segment.internal.store.memory.MemoryStore;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**

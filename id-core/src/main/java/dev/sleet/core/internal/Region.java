@@ -50,6 +50,9 @@ public record Region(int index, int count) {
         long regionBits = (count - 1) * width;
         long block = index * width;
         return new IdRange(
-                lane.first() | block, (lane.last() & ~regionBits) | block, lane.mask() | regionBits, lane.owner() | block);
+                lane.first() | block,
+                (lane.last() & ~regionBits) | block,
+                lane.mask() | regionBits,
+                lane.owner() | block);
     }
 }

@@ -1,14 +1,13 @@
 package dev.sleet.segment.internal.ledger;
 
-import dev.sleet.segment.internal.store.CeilingRow;
-import dev.sleet.segment.internal.store.CounterRow;
-import java.time.Duration;
-import dev.sleet.segment.internal.store.GuardReading;
-import java.util.Objects;
 import dev.sleet.core.internal.Region;
-
+import dev.sleet.segment.internal.store.CeilingRow;
 import dev.sleet.segment.internal.store.CeilingRow.Bound;
 import dev.sleet.segment.internal.store.CeilingRow.Use;
+import dev.sleet.segment.internal.store.CounterRow;
+import dev.sleet.segment.internal.store.GuardReading;
+import java.time.Duration;
+import java.util.Objects;
 
 /**
  * The rules for one key's ceiling, as pure functions.
@@ -75,7 +74,8 @@ public record Ceilings(long leastHeadroom, long maxValue, long maxLostMillis) {
     public CeilingRow first(String name, long counter, long generation, long nowMillis) {
         long headroom = headroom(counter, 0);
         long ceiling = plus(counter, headroom);
-        return new CeilingRow(name, generation, new Bound(ceiling, headroom, nowMillis, ceiling), 0, new Use(nowMillis, counter, 0));
+        return new CeilingRow(
+                name, generation, new Bound(ceiling, headroom, nowMillis, ceiling), 0, new Use(nowMillis, counter, 0));
     }
 
     /**
@@ -85,7 +85,10 @@ public record Ceilings(long leastHeadroom, long maxValue, long maxLostMillis) {
     static CeilingRow afterJump(CeilingRow row, long from, long to, long generation, long nowMillis) {
         long headroom = row.bound().headroom();
         long ceiling = plus(to, headroom);
-        Use use = new Use(row.use().windowStartMillis(), plus(row.use().windowValue(), to - from), row.use().earlier());
+        Use use = new Use(
+                row.use().windowStartMillis(),
+                plus(row.use().windowValue(), to - from),
+                row.use().earlier());
         return new CeilingRow(row.name(), generation, new Bound(ceiling, headroom, nowMillis, ceiling), 0, use);
     }
 

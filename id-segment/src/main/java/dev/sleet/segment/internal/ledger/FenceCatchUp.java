@@ -1,21 +1,20 @@
 package dev.sleet.segment.internal.ledger;
 
+import dev.sleet.core.internal.IdSpace;
+import dev.sleet.segment.internal.Names;
 import dev.sleet.segment.internal.store.CeilingRow;
 import dev.sleet.segment.internal.store.CounterRow;
 import dev.sleet.segment.internal.store.CounterTable;
-import java.time.Duration;
 import dev.sleet.segment.internal.store.GuardReading;
-import dev.sleet.core.internal.IdSpace;
-import java.util.List;
+import dev.sleet.segment.internal.store.GuardTables.LockedCounters;
 import dev.sleet.segment.internal.store.Locking;
-import java.util.function.LongSupplier;
-import dev.sleet.segment.internal.Names;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import dev.sleet.segment.internal.store.Tables;
 import dev.sleet.segment.internal.store.WorkerRow;
-
-import dev.sleet.segment.internal.store.GuardTables.LockedCounters;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** Applies the guard's latest fence to a generator's namespace, before the generator is granted anything in it. */
 final class FenceCatchUp {
@@ -61,7 +60,9 @@ final class FenceCatchUp {
         } else if (guard.row().fencedAtMillis() <= guard.nowMillis()) {
             // Whoever applied the fence may have known nothing of a horizon as long as this generator's.
             long skew = terms.skewMillis();
-            tables.holdWorkers(terms.namespace(), new NamespaceFence(fencedAt, terms.horizonMillis(), skew, skew).heldUntilMillis());
+            tables.holdWorkers(
+                    terms.namespace(),
+                    new NamespaceFence(fencedAt, terms.horizonMillis(), skew, skew).heldUntilMillis());
         }
         transaction.afterCommit(() -> appliedGeneration = Math.max(appliedGeneration, guard.generation()));
         return true;

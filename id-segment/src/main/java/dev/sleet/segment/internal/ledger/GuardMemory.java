@@ -1,13 +1,13 @@
 package dev.sleet.segment.internal.ledger;
 
+import dev.sleet.core.internal.Timeline;
+import dev.sleet.segment.GuardStatus;
+import dev.sleet.segment.internal.store.GuardReading;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.sleet.segment.internal.store.GuardReading;
-import dev.sleet.segment.GuardStatus;
-import java.util.Map;
-import java.util.concurrent.TimeUnit;
-import dev.sleet.core.internal.Timeline;
 
 /** What one process remembers of the failover guard, across all of its generators and allocators on a database. */
 public final class GuardMemory {
@@ -23,8 +23,9 @@ public final class GuardMemory {
 
     public GuardStatus status() {
         long nanos = timeline.nanoTime();
-        long uncovered =
-                uncoveredUntilNanos.values().stream().filter(until -> until - nanos > 0).count();
+        long uncovered = uncoveredUntilNanos.values().stream()
+                .filter(until -> until - nanos > 0)
+                .count();
         return new GuardStatus(state, highestGeneration.get(), (int) uncovered);
     }
 

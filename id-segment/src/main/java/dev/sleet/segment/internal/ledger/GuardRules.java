@@ -1,8 +1,8 @@
 package dev.sleet.segment.internal.ledger;
 
-import java.time.Duration;
 import dev.sleet.segment.internal.store.GuardReading;
 import dev.sleet.segment.internal.store.GuardRow;
+import java.time.Duration;
 import java.util.OptionalLong;
 
 /** Decides when to fence, as a pure function of what a transaction found. */

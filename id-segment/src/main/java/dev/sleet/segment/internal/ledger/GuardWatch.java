@@ -1,20 +1,20 @@
 package dev.sleet.segment.internal.ledger;
 
-import java.util.concurrent.atomic.AtomicReference;
-import dev.sleet.segment.internal.runtime.Backend;
-import java.util.concurrent.CompletableFuture;
-import dev.sleet.core.internal.Events;
-import java.util.function.Function;
-import dev.sleet.segment.internal.store.GuardReading;
-import dev.sleet.segment.GuardStatus;
 import dev.sleet.core.IdEvent;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
+import dev.sleet.core.internal.Events;
+import dev.sleet.segment.GuardStatus;
+import dev.sleet.segment.internal.runtime.Backend;
+import dev.sleet.segment.internal.runtime.Transactions;
+import dev.sleet.segment.internal.store.GuardReading;
 import dev.sleet.segment.internal.store.Store;
 import dev.sleet.segment.internal.store.Tables;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 import java.util.function.ToIntFunction;
-import dev.sleet.segment.internal.runtime.Transactions;
+import org.jspecify.annotations.Nullable;
 
 /** Runs the transactions of one generator or allocator, and tells its listener what the guard found in them. */
 final class GuardWatch {
@@ -78,7 +78,8 @@ final class GuardWatch {
                     IdEvent.Code.DATABASE_CHANGED,
                     "The database is on another server, or has lost writes. The failover guard has fenced it, and is at"
                             + " generation " + generation + ". Nothing needs doing, unless more than maxLostTime="
-                            + guard.row().settings().maxLostTime() + " of commits was lost. `sleet status` shows more.");
+                            + guard.row().settings().maxLostTime()
+                            + " of commits was lost. `sleet status` shows more.");
         }
         if (suspended.begins(guard.state() == GuardStatus.State.SUSPENDED)) {
             transaction.raiseAfterCommit(

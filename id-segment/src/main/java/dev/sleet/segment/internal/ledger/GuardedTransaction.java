@@ -1,13 +1,13 @@
 package dev.sleet.segment.internal.ledger;
 
-import java.util.ArrayList;
+import dev.sleet.core.IdEvent;
 import dev.sleet.segment.internal.store.GuardReading;
 import dev.sleet.segment.internal.store.GuardRow;
-import dev.sleet.core.IdEvent;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.OptionalLong;
 import dev.sleet.segment.internal.store.Tables;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
 
 /** One attempt at a transaction that grants. It fences if need be, and keeps back all effects until the commit. */
 final class GuardedTransaction {

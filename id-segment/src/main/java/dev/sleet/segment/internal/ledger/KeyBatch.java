@@ -1,31 +1,30 @@
 package dev.sleet.segment.internal.ledger;
 
-import java.util.ArrayList;
+import dev.sleet.core.ExhaustedException;
+import dev.sleet.core.IdEvent;
+import dev.sleet.core.internal.Region;
+import dev.sleet.core.internal.UserText;
+import dev.sleet.segment.internal.Names;
+import dev.sleet.segment.internal.ledger.LastGrants.LastGrant;
 import dev.sleet.segment.internal.store.CeilingRow;
 import dev.sleet.segment.internal.store.Change;
-import java.util.Comparator;
 import dev.sleet.segment.internal.store.CounterRow;
 import dev.sleet.segment.internal.store.CounterTable;
 import dev.sleet.segment.internal.store.Counters;
-import dev.sleet.core.ExhaustedException;
 import dev.sleet.segment.internal.store.GuardReading;
+import dev.sleet.segment.internal.store.GuardTables.LockedCounters;
+import dev.sleet.segment.internal.store.Locking;
+import dev.sleet.segment.internal.store.Tables;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
-import dev.sleet.core.IdEvent;
 import java.util.List;
-import dev.sleet.segment.internal.store.Locking;
 import java.util.Map;
-import dev.sleet.segment.internal.Names;
-import org.jspecify.annotations.Nullable;
 import java.util.OptionalLong;
-import java.util.function.Predicate;
-import dev.sleet.core.internal.Region;
 import java.util.Set;
-import dev.sleet.segment.internal.store.Tables;
-import dev.sleet.core.internal.UserText;
-
-import dev.sleet.segment.internal.ledger.LastGrants.LastGrant;
-import dev.sleet.segment.internal.store.GuardTables.LockedCounters;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** One transaction that grants segments of many keys: one read that locks them all, and one write. */
 final class KeyBatch {
@@ -48,7 +47,12 @@ final class KeyBatch {
     private final Map<CounterRow, Long> nextValues = new HashMap<>();
     private final List<Change<CeilingRow>> ceilingChanges = new ArrayList<>();
 
-    KeyBatch(GuardedTransaction transaction, CounterTable table, LastGrants lastGrants, GuardMemory memory, List<KeyRequest> requests) {
+    KeyBatch(
+            GuardedTransaction transaction,
+            CounterTable table,
+            LastGrants lastGrants,
+            GuardMemory memory,
+            List<KeyRequest> requests) {
         this.transaction = transaction;
         this.tables = transaction.tables();
         this.table = table;
@@ -56,7 +60,8 @@ final class KeyBatch {
         this.lastGrants = lastGrants;
         this.memory = memory;
         // Rows are always taken in one order, so that two batches cannot deadlock.
-        this.requests = requests.stream().sorted(Comparator.comparing(KeyRequest::name)).toList();
+        this.requests =
+                requests.stream().sorted(Comparator.comparing(KeyRequest::name)).toList();
         this.names = this.requests.stream().map(KeyRequest::name).toList();
         this.known = lastGrants.of(names);
     }
@@ -79,7 +84,8 @@ final class KeyBatch {
         for (KeyRequest request : requests) {
             CounterRow row = locked.counters().get(request.name());
             if (row != null) {
-                outcomes.put(request.name(), grant(request, row, locked.ceilings().get(request.name()), guard));
+                outcomes.put(
+                        request.name(), grant(request, row, locked.ceilings().get(request.name()), guard));
             }
             outcomes.putIfAbsent(request.name(), new KeyOutcome.Locked());
         }
@@ -97,13 +103,18 @@ final class KeyBatch {
                 .distinct()
                 .toList();
         seriesSettings.putAll(counters.read(settingsRows));
-        settingsRows.stream().filter(name -> !seriesSettings.containsKey(name)).forEach(name -> counters.insert(name, 1));
+        settingsRows.stream()
+                .filter(name -> !seriesSettings.containsKey(name))
+                .forEach(name -> counters.insert(name, 1));
     }
 
     private LockedCounters lock(Locking locking) {
         return table == CounterTable.ID_SEGMENT
                 ? tables.guard().lockCounters(names, locking)
-                : new LockedCounters(GuardReading.unreadable(GuardReading.Access.NO_TABLES), counters.lock(names, locking), Map.of());
+                : new LockedCounters(
+                        GuardReading.unreadable(GuardReading.Access.NO_TABLES),
+                        counters.lock(names, locking),
+                        Map.of());
     }
 
     /** Returns those of the chosen requests, still unanswered, whose rows do not exist. */
@@ -111,13 +122,18 @@ final class KeyBatch {
         List<KeyRequest> candidates = requests.stream()
                 .filter(request -> chosen.test(request) && !outcomes.containsKey(request.name()))
                 .toList();
-        Set<String> existing = counters.read(candidates.stream().map(KeyRequest::name).toList()).keySet();
-        return candidates.stream().filter(request -> !existing.contains(request.name())).toList();
+        Set<String> existing = counters.read(
+                        candidates.stream().map(KeyRequest::name).toList())
+                .keySet();
+        return candidates.stream()
+                .filter(request -> !existing.contains(request.name()))
+                .toList();
     }
 
     /** Creates the rows that may be created, and returns whether there were any. */
     private boolean create(List<KeyRequest> absent) {
-        List<KeyRequest> creatable = absent.stream().filter(KeyRequest::createIfMissing).toList();
+        List<KeyRequest> creatable =
+                absent.stream().filter(KeyRequest::createIfMissing).toList();
         for (KeyRequest request : creatable) {
             if (request.series() == null && counters.twinOf(request.name()).isPresent()) {
                 refuse(request, true);
@@ -144,13 +160,16 @@ final class KeyBatch {
         return known.entrySet().stream()
                 .filter(last -> {
                     CounterRow row = rows.get(last.getKey());
-                    return row != null && !created.contains(row.name()) && row.next() < last.getValue().end();
+                    return row != null
+                            && !created.contains(row.name())
+                            && row.next() < last.getValue().end();
                 })
                 .mapToLong(last -> last.getValue().generation())
                 .max();
     }
 
-    private KeyOutcome grant(KeyRequest request, CounterRow stored, @Nullable CeilingRow storedCeiling, GuardReading guard) {
+    private KeyOutcome grant(
+            KeyRequest request, CounterRow stored, @Nullable CeilingRow storedCeiling, GuardReading guard) {
         String name = request.name();
         long now = guard.nowMillis();
         CounterRow row = withSettings(request, stored);
@@ -163,7 +182,9 @@ final class KeyBatch {
         long belowSafeValue = guard.isOn() ? valuesFrom(first, position.safeValue(now), region) : Long.MAX_VALUE;
         long count = belowMaximum == 0
                 ? 0
-                : Math.min(belowMaximum, request.sizer().size(row.overrides(), new KeyRequest.Room(belowMaximum, belowSafeValue)));
+                : Math.min(
+                        belowMaximum,
+                        request.sizer().size(row.overrides(), new KeyRequest.Room(belowMaximum, belowSafeValue)));
         long end = count == 0 ? position.counter() : first + (count - 1) * region.count() + 1;
 
         KeyPosition after = count == 0 ? position : position.grantedTo(end, now);
@@ -180,7 +201,8 @@ final class KeyBatch {
     }
 
     /** Returns the position above all that the database may have granted and forgotten. */
-    private KeyPosition aboveLosses(KeyRequest request, CounterRow row, @Nullable CeilingRow stored, GuardReading guard) {
+    private KeyPosition aboveLosses(
+            KeyRequest request, CounterRow row, @Nullable CeilingRow stored, GuardReading guard) {
         Ceilings rules = Ceilings.of(row, request.minStep(), guard);
         CeilingRow ceiling = stored;
         KeyRequest.Series series = request.series();
@@ -194,10 +216,13 @@ final class KeyBatch {
         }
         KeyPosition position = KeyPosition.caughtUp(rules, row, ceiling, guard);
         boolean wasDeleted = stored != null && created.contains(row.name());
-        long reached = Math.max(knownEnd(row.name()), stored != null && wasDeleted ? stored.bound().ceiling() : 0);
+        long reached = Math.max(
+                knownEnd(row.name()),
+                stored != null && wasDeleted ? stored.bound().ceiling() : 0);
         if (position.counter() < reached) {
-            transaction.raiseLostWrites("The counter " + UserText.quote(row.name()) + " is at " + position.counter()
-                    + ", below the " + reached + (wasDeleted ? " that it may have reached." : " already granted here."));
+            transaction.raiseLostWrites(
+                    "The counter " + UserText.quote(row.name()) + " is at " + position.counter() + ", below the "
+                            + reached + (wasDeleted ? " that it may have reached." : " already granted here."));
         }
         return position.skippedTo(reached, guard.nowMillis());
     }
@@ -207,8 +232,10 @@ final class KeyBatch {
             if (memory.uncover(name, forMillis)) {
                 transaction.raiseAfterCommit(
                         IdEvent.Code.KEY_UNCOVERED,
-                        "Demand has taken key=" + UserText.quote(name) + " past what a replica is sure to have. A failover"
-                                + " in the next " + (forMillis + 999) / 1000 + " s could repeat its values. Before a planned"
+                        "Demand has taken key=" + UserText.quote(name)
+                                + " past what a replica is sure to have. A failover"
+                                + " in the next " + (forMillis + 999) / 1000
+                                + " s could repeat its values. Before a planned"
                                 + " surge, run `sleet tune --apply`.");
             }
         });

@@ -1,17 +1,17 @@
 package dev.sleet.segment.internal.ledger;
 
+import dev.sleet.core.SetupException;
+import dev.sleet.core.internal.UserText;
 import dev.sleet.segment.internal.store.CeilingRow;
 import dev.sleet.segment.internal.store.Change;
 import dev.sleet.segment.internal.store.CounterRow;
 import dev.sleet.segment.internal.store.CounterTable;
 import dev.sleet.segment.internal.store.Counters;
 import dev.sleet.segment.internal.store.GuardReading;
+import dev.sleet.segment.internal.store.Overrides;
+import dev.sleet.segment.internal.store.Tables;
 import java.util.List;
 import java.util.Optional;
-import dev.sleet.segment.internal.store.Overrides;
-import dev.sleet.core.SetupException;
-import dev.sleet.segment.internal.store.Tables;
-import dev.sleet.core.internal.UserText;
 
 /** Creates a key's row, for an allocator or an operator. */
 final class KeyCreation {
@@ -28,7 +28,8 @@ final class KeyCreation {
         Counters counters = tables.counters(CounterTable.ID_SEGMENT);
         String key = wanted.name();
         GuardReading guard = transaction.check();
-        // The danger is looked for first. A ceiling that another creator has just committed then comes with its counter.
+        // The danger is looked for first. A ceiling that another creator has just committed then comes with its
+        // counter.
         Optional<String> danger = MissingKeys.dangerOfCreating(tables, key, wanted.next(), knownEnd);
         if (!counters.read(List.of(key)).isEmpty()) {
             return false;
@@ -41,7 +42,8 @@ final class KeyCreation {
         }
         counters.override(new CounterRow(key, wanted.next(), Overrides.NONE), wanted.overrides());
         if (guard.isOn()) {
-            CeilingRow first = Ceilings.of(wanted, defaultMinStep, guard).first(key, wanted.next(), guard.generation(), guard.nowMillis());
+            CeilingRow first = Ceilings.of(wanted, defaultMinStep, guard)
+                    .first(key, wanted.next(), guard.generation(), guard.nowMillis());
             CeilingRow leftOver = tables.guard().ceilings(List.of(key)).get(key);
             tables.guard().writeCeilings(List.of(new Change<>(leftOver, first)));
         }

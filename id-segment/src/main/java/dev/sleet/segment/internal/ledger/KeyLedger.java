@@ -1,24 +1,23 @@
 package dev.sleet.segment.internal.ledger;
 
-import java.util.ArrayList;
+import dev.sleet.core.internal.Events;
+import dev.sleet.core.internal.Require;
+import dev.sleet.segment.internal.ledger.LastGrants.LastGrant;
 import dev.sleet.segment.internal.runtime.Backend;
-import java.util.Collection;
-import java.util.concurrent.CompletableFuture;
 import dev.sleet.segment.internal.store.CounterRow;
 import dev.sleet.segment.internal.store.CounterTable;
 import dev.sleet.segment.internal.store.Counters;
-import dev.sleet.core.internal.Events;
+import dev.sleet.segment.internal.store.Locking;
+import dev.sleet.segment.internal.store.Overrides;
+import dev.sleet.segment.internal.store.Store;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
-import dev.sleet.segment.internal.store.Locking;
 import java.util.Map;
 import java.util.Objects;
-import dev.sleet.segment.internal.store.Overrides;
-import dev.sleet.core.internal.Require;
-import dev.sleet.segment.internal.store.Store;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
-
-import dev.sleet.segment.internal.ledger.LastGrants.LastGrant;
 
 /** An allocator's transactions on its table of counters. Names must already be in their one spelling. */
 public final class KeyLedger {
@@ -54,7 +53,9 @@ public final class KeyLedger {
      * @throws SetupException if a row differs from it only in case, or it once stood above {@code firstValue}
      */
     public boolean create(String key, long firstValue, long minStep) {
-        Require.that(table == CounterTable.ID_SEGMENT, "An allocator on leaf_alloc creates no rows. Insert the tag as you would for Leaf");
+        Require.that(
+                table == CounterTable.ID_SEGMENT,
+                "An allocator on leaf_alloc creates no rows. Insert the tag as you would for Leaf");
         return watch.call(Store.Queue.KEYS, transaction -> {
             LastGrant last = lastGrants.of(List.of(key)).get(key);
             CounterRow wanted = new CounterRow(key, firstValue, Overrides.NONE);
@@ -64,7 +65,10 @@ public final class KeyLedger {
 
     /** Returns whether the key has a row. */
     public boolean exists(String key) {
-        return watch.call(Store.Queue.KEYS, transaction -> !transaction.tables().counters(table).read(List.of(key)).isEmpty());
+        return watch.call(
+                Store.Queue.KEYS,
+                transaction ->
+                        !transaction.tables().counters(table).read(List.of(key)).isEmpty());
     }
 
     /** Grants up to {@link #MAX_BATCH} different keys in one transaction. It waits for no row that is locked. */
@@ -74,7 +78,8 @@ public final class KeyLedger {
 
     /** Grants one key, and waits for its row if that is locked. It fails if the lock is not had in time. */
     public CompletableFuture<KeyOutcome> grantWaiting(KeyRequest request) {
-        return grant(List.of(request), Locking.WAIT).thenApply(outcomes -> Objects.requireNonNull(outcomes.get(request.name())));
+        return grant(List.of(request), Locking.WAIT)
+                .thenApply(outcomes -> Objects.requireNonNull(outcomes.get(request.name())));
     }
 
     /**
@@ -83,7 +88,9 @@ public final class KeyLedger {
      * and its periods. Any number of names can be given, even none.
      */
     public CompletableFuture<Map<String, Overrides>> poll(Collection<String> names) {
-        List<String> all = Stream.concat(lastGrants.latest().stream(), names.stream()).distinct().toList();
+        List<String> all = Stream.concat(lastGrants.latest().stream(), names.stream())
+                .distinct()
+                .toList();
         return watch.start(Store.Queue.KEYS, transaction -> poll(transaction, all));
     }
 
@@ -92,7 +99,9 @@ public final class KeyLedger {
         return watch.grant(
                 Store.Queue.KEYS,
                 transaction -> batch(transaction, requests).run(locking),
-                outcomes -> (int) outcomes.values().stream().filter(KeyOutcome.Granted.class::isInstance).count());
+                outcomes -> (int) outcomes.values().stream()
+                        .filter(KeyOutcome.Granted.class::isInstance)
+                        .count());
     }
 
     private Map<String, Overrides> poll(GuardedTransaction transaction, List<String> names) {

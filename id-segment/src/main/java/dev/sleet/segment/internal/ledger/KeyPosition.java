@@ -4,8 +4,8 @@ import dev.sleet.segment.internal.store.CeilingRow;
 import dev.sleet.segment.internal.store.Change;
 import dev.sleet.segment.internal.store.CounterRow;
 import dev.sleet.segment.internal.store.GuardReading;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where a key's counter and ceiling stand once they have caught up with the guard's generation.
@@ -19,12 +19,14 @@ record KeyPosition(Ceilings rules, long counter, @Nullable CeilingRow ceiling) {
             return new KeyPosition(rules, row.next(), null);
         }
         long generation = guard.generation();
-        CeilingRow ceiling = stored != null ? stored : rules.first(row.name(), row.next(), generation, guard.nowMillis());
+        CeilingRow ceiling =
+                stored != null ? stored : rules.first(row.name(), row.next(), generation, guard.nowMillis());
         if (ceiling.generation() >= generation) {
             return new KeyPosition(rules, row.next(), ceiling);
         }
         long target = Ceilings.jumpTarget(ceiling, row.next(), generation);
-        return new KeyPosition(rules, target, Ceilings.afterJump(ceiling, row.next(), target, generation, guard.nowMillis()));
+        return new KeyPosition(
+                rules, target, Ceilings.afterJump(ceiling, row.next(), target, generation, guard.nowMillis()));
     }
 
     /** Moves the counter up by a gap, which does not count as use, and takes the ceiling along. */
@@ -36,7 +38,10 @@ record KeyPosition(Ceilings rules, long counter, @Nullable CeilingRow ceiling) {
         // A small gap leaves the ceiling as it is, or grants that were safe below it would no longer be.
         CeilingRow.Bound bound = value < ceiling.bound().ceiling() ? ceiling.bound() : moved.bound();
         return new KeyPosition(
-                rules, value, new CeilingRow(ceiling.name(), ceiling.generation(), bound, ceiling.uncoveredUntilMillis(), moved.use()));
+                rules,
+                value,
+                new CeilingRow(
+                        ceiling.name(), ceiling.generation(), bound, ceiling.uncoveredUntilMillis(), moved.use()));
     }
 
     KeyPosition grantedTo(long end, long nowMillis) {
@@ -49,6 +54,8 @@ record KeyPosition(Ceilings rules, long counter, @Nullable CeilingRow ceiling) {
 
     /** Returns the write that brings the stored ceiling to this position, if one is needed. */
     Optional<Change<CeilingRow>> changeFrom(@Nullable CeilingRow stored) {
-        return ceiling == null || ceiling.equals(stored) ? Optional.empty() : Optional.of(new Change<>(stored, ceiling));
+        return ceiling == null || ceiling.equals(stored)
+                ? Optional.empty()
+                : Optional.of(new Change<>(stored, ceiling));
     }
 }

@@ -1,7 +1,7 @@
 package dev.sleet.segment.internal.ledger;
 
-import org.jspecify.annotations.Nullable;
 import dev.sleet.segment.internal.store.Overrides;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A request for one segment of a counter.
@@ -11,7 +11,12 @@ import dev.sleet.segment.internal.store.Overrides;
  * @param createIfMissing whether a missing row is created at 1
  * @param series null unless the counter is one period of a number
  */
-public record KeyRequest(String name, long minStep, boolean createIfMissing, @Nullable Series series, Sizer sizer) {
+public record KeyRequest(
+        String name,
+        long minStep,
+        boolean createIfMissing,
+        @Nullable Series series,
+        Sizer sizer) {
     /** Chooses a segment's size with the row locked, so that it can cover all who are waiting by then. */
     @FunctionalInterface
     public interface Sizer {

@@ -1,25 +1,24 @@
 package dev.sleet.segment.internal.ledger;
 
-import dev.sleet.segment.internal.store.CeilingRow;
-import java.util.concurrent.CompletableFuture;
-import dev.sleet.segment.internal.store.CounterRow;
-import dev.sleet.segment.internal.store.CounterTable;
 import dev.sleet.core.ExhaustedException;
-import dev.sleet.segment.internal.store.GuardReading;
 import dev.sleet.core.internal.IdRange;
 import dev.sleet.core.internal.IdSpace;
-import java.util.List;
-import dev.sleet.segment.internal.store.Locking;
-import java.util.function.LongSupplier;
+import dev.sleet.core.internal.UserText;
 import dev.sleet.segment.internal.Names;
-import java.util.Objects;
-import java.util.OptionalLong;
+import dev.sleet.segment.internal.ledger.LastGrants.LastGrant;
+import dev.sleet.segment.internal.store.CeilingRow;
+import dev.sleet.segment.internal.store.CounterRow;
+import dev.sleet.segment.internal.store.CounterTable;
+import dev.sleet.segment.internal.store.GuardReading;
+import dev.sleet.segment.internal.store.GuardTables.LockedCounters;
+import dev.sleet.segment.internal.store.Locking;
 import dev.sleet.segment.internal.store.Store;
 import dev.sleet.segment.internal.store.Tables;
-import dev.sleet.core.internal.UserText;
-
-import dev.sleet.segment.internal.ledger.LastGrants.LastGrant;
-import dev.sleet.segment.internal.store.GuardTables.LockedCounters;
+import java.util.List;
+import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.LongSupplier;
 
 /** The transaction that grants a generator whole milliseconds of its namespace's lane. Send one at a time. */
 public final class LaneLedger {
@@ -65,15 +64,19 @@ public final class LaneLedger {
     /** @param referenceMillis reads the generator's reference time; it is called only after a fence */
     public <P extends Placement> CompletableFuture<LaneGrant<P>> grant(LongSupplier referenceMillis, Placer<P> placer) {
         return watch.grant(
-                Store.Queue.LANE, transaction -> grant(transaction, referenceMillis, placer), grant -> grant.size() > 0 ? 1 : 0);
+                Store.Queue.LANE,
+                transaction -> grant(transaction, referenceMillis, placer),
+                grant -> grant.size() > 0 ? 1 : 0);
     }
 
-    private <P extends Placement> LaneGrant<P> grant(GuardedTransaction transaction, LongSupplier referenceMillis, Placer<P> placer) {
+    private <P extends Placement> LaneGrant<P> grant(
+            GuardedTransaction transaction, LongSupplier referenceMillis, Placer<P> placer) {
         Tables tables = transaction.tables();
         LastGrant known = last;
         LockedCounters locked = lock(tables);
         boolean hasForgotten = counterOf(locked).next() < known.end();
-        GuardReading guard = transaction.check(locked.guard(), hasForgotten ? OptionalLong.of(known.generation()) : OptionalLong.empty());
+        GuardReading guard = transaction.check(
+                locked.guard(), hasForgotten ? OptionalLong.of(known.generation()) : OptionalLong.empty());
         if (catchUp.applyIfDue(transaction, guard, referenceMillis)) {
             locked = lock(tables);
         }
@@ -97,7 +100,9 @@ public final class LaneLedger {
         tables.counters(CounterTable.ID_SEGMENT).advance(row, end);
         if (guard.isOn() && length > 0) {
             CeilingRow stored = locked.ceilings().get(lane);
-            LaneRecord.of(stored).afterGrant(first + length - guard.nowMillis(), terms.skewMillis()).write(tables, lane, stored);
+            LaneRecord.of(stored)
+                    .afterGrant(first + length - guard.nowMillis(), terms.skewMillis())
+                    .write(tables, lane, stored);
         }
         boolean wasPushed = first - placement.floorMillis() > longestLeadMillis(guard);
         // A pushed lane is not remembered, or this process would push it again after it has been repaired.
@@ -109,7 +114,8 @@ public final class LaneLedger {
     }
 
     private long longestLeadMillis(GuardReading guard) {
-        return Math.max(terms.horizonMillis(), (guard.generation() > 0 ? MOST_SKEWS_OF_FENCES : 2) * terms.skewMillis());
+        return Math.max(
+                terms.horizonMillis(), (guard.generation() > 0 ? MOST_SKEWS_OF_FENCES : 2) * terms.skewMillis());
     }
 
     private LockedCounters lock(Tables tables) {

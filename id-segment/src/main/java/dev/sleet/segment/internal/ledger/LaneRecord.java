@@ -2,9 +2,9 @@ package dev.sleet.segment.internal.ledger;
 
 import dev.sleet.segment.internal.store.CeilingRow;
 import dev.sleet.segment.internal.store.Change;
+import dev.sleet.segment.internal.store.Tables;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.sleet.segment.internal.store.Tables;
 
 /**
  * What the lane's row of {@code id_ceiling} holds. A lane needs no ceiling, because time bounds it. It needs only to
@@ -15,7 +15,9 @@ import dev.sleet.segment.internal.store.Tables;
  */
 record LaneRecord(long generation, long leadMillis) {
     static LaneRecord of(@Nullable CeilingRow row) {
-        return row == null ? new LaneRecord(0, 0) : new LaneRecord(row.generation(), row.bound().headroom());
+        return row == null
+                ? new LaneRecord(0, 0)
+                : new LaneRecord(row.generation(), row.bound().headroom());
     }
 
     /** Returns the record after a grant that ends this far ahead. It changes only when the lead passes a threshold. */
@@ -29,7 +31,8 @@ record LaneRecord(long generation, long leadMillis) {
     /** Writes this over the stored row, if it differs. */
     void write(Tables tables, String lane, @Nullable CeilingRow stored) {
         if (!equals(of(stored))) {
-            CeilingRow row = new CeilingRow(lane, generation, new CeilingRow.Bound(0, leadMillis, 0, 0), 0, new CeilingRow.Use(0, 0, 0));
+            CeilingRow row = new CeilingRow(
+                    lane, generation, new CeilingRow.Bound(0, leadMillis, 0, 0), 0, new CeilingRow.Use(0, 0, 0));
             tables.guard().writeCeilings(List.of(new Change<>(stored, row)));
         }
     }

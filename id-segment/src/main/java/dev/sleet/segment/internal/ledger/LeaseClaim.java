@@ -1,15 +1,14 @@
 package dev.sleet.segment.internal.ledger;
 
-import java.util.BitSet;
+import dev.sleet.segment.internal.ledger.LeaseLedger.Standing;
 import dev.sleet.segment.internal.store.GuardReading;
+import dev.sleet.segment.internal.store.Tables;
+import dev.sleet.segment.internal.store.WorkerRow;
 import java.time.Instant;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.random.RandomGenerator;
-import dev.sleet.segment.internal.store.Tables;
-import dev.sleet.segment.internal.store.WorkerRow;
-
-import dev.sleet.segment.internal.ledger.LeaseLedger.Standing;
 
 /** One attempt to claim a worker ID, within a transaction. */
 record LeaseClaim(Tables tables, Terms terms, GuardReading guard, String token, Standing now) {
@@ -27,8 +26,11 @@ record LeaseClaim(Tables tables, Terms terms, GuardReading guard, String token, 
         List<WorkerRow> rows = tables.workers(terms.namespace());
         BitSet free = new BitSet();
         terms.workersIn(guard.region()).forEach(free::set);
-        List<WorkerRow> allowed = rows.stream().filter(row -> row.workerId() >= 0 && free.get(row.workerId())).toList();
-        Optional<WorkerRow> alreadyOurs = lockRowOf(tables, terms.namespace(), allowed, token).flatMap(this::extend);
+        List<WorkerRow> allowed = rows.stream()
+                .filter(row -> row.workerId() >= 0 && free.get(row.workerId()))
+                .toList();
+        Optional<WorkerRow> alreadyOurs =
+                lockRowOf(tables, terms.namespace(), allowed, token).flatMap(this::extend);
         if (alreadyOurs.isPresent()) {
             return held(alreadyOurs.get());
         }
@@ -41,7 +43,10 @@ record LeaseClaim(Tables tables, Terms terms, GuardReading guard, String token, 
         }
         allowed.stream().filter(row -> !isFree(row)).forEach(row -> free.clear(row.workerId()));
         while (!free.isEmpty()) {
-            int worker = free.stream().skip(random.nextInt(free.cardinality())).findFirst().orElseThrow();
+            int worker = free.stream()
+                    .skip(random.nextInt(free.cardinality()))
+                    .findFirst()
+                    .orElseThrow();
             free.clear(worker);
             boolean hasRow = allowed.stream().anyMatch(row -> row.workerId() == worker);
             Optional<WorkerRow> claimed = hasRow ? takeOver(worker, heldUntil) : insert(worker, heldUntil);
@@ -50,7 +55,8 @@ record LeaseClaim(Tables tables, Terms terms, GuardReading guard, String token, 
             }
         }
         return new LeaseReply.NoneFree("None of workerIds=" + terms.firstWorker() + ".." + terms.lastWorker()
-                + (guard.region().count() > 1 ? " in this region" : "") + " is free. IDs come from segments until one is.");
+                + (guard.region().count() > 1 ? " in this region" : "")
+                + " is free. IDs come from segments until one is.");
     }
 
     private Optional<WorkerRow> extend(WorkerRow own) {

@@ -1,17 +1,16 @@
 package dev.sleet.segment.internal.ledger;
 
 import dev.sleet.core.internal.Timeline;
-
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
 import dev.sleet.segment.internal.store.GuardReading;
+import dev.sleet.segment.internal.store.Store;
+import dev.sleet.segment.internal.store.Tables;
+import dev.sleet.segment.internal.store.WorkerRow;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
-import dev.sleet.segment.internal.store.Store;
-import dev.sleet.segment.internal.store.Tables;
-import dev.sleet.segment.internal.store.WorkerRow;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 
 /**
  * The transactions on a namespace's worker rows. They keep one invariant: no ID has been or will be issued under a worker
@@ -54,7 +53,8 @@ public final class LeaseLedger {
 
     /** Extends the lease, unless its row has another owner. */
     public CompletableFuture<LeaseReply> renew(LeaseReply.Held held, Function<Tables, Standing> standing) {
-        return watch.start(Store.Queue.LEASE, transaction -> renew(transaction, held, standing.apply(transaction.tables())));
+        return watch.start(
+                Store.Queue.LEASE, transaction -> renew(transaction, held, standing.apply(transaction.tables())));
     }
 
     /** Only calls the function and looks at the guard, for a generator that takes no lease. */
@@ -96,16 +96,20 @@ public final class LeaseLedger {
             }
             if (guard.generation() <= held.generation()) {
                 transaction.raiseLostWrites("The row of worker=" + mine.workerId() + " in namespace=" + namespace
-                        + " is missing or ends before " + Instant.ofEpochMilli(mine.until()) + ", the end already granted here.");
+                        + " is missing or ends before " + Instant.ofEpochMilli(mine.until())
+                        + ", the end already granted here.");
             }
         }
         if (!guard.region().owns(mine.workerId())) {
             return lost(mine, "now belongs to another region");
         }
-        boolean isOwner = stored.filter(row -> Objects.equals(row.token(), mine.token())).isPresent();
+        boolean isOwner =
+                stored.filter(row -> Objects.equals(row.token(), mine.token())).isPresent();
         if (!isOwner && !mayRestore(stored, held, guard, now)) {
             boolean wasFenced = guard.generation() > held.generation() && !hasSuccessor(stored, mine);
-            return lost(mine, wasFenced ? "was too close to the end of its lease to outlast a failover" : "has another owner");
+            return lost(
+                    mine,
+                    wasFenced ? "was too close to the end of its lease to outlast a failover" : "has another owner");
         }
         long until = Math.max(stored.map(WorkerRow::until).orElse(0L), now.latestMillis() + terms.horizonMillis());
         WorkerRow renewed = mine.renewed(until, now.referenceMillis(), now.skewMillis());

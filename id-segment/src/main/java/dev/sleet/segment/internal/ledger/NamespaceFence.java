@@ -1,11 +1,11 @@
 package dev.sleet.segment.internal.ledger;
 
-import java.time.Duration;
 import dev.sleet.core.internal.IdSpace;
-import java.util.List;
-import java.util.Optional;
 import dev.sleet.segment.internal.store.Tables;
 import dev.sleet.segment.internal.store.WorkerRow;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
 
 /**
  * Puts a namespace's new leases and lane segments above all that a database may have granted and forgotten. Those grants
@@ -62,8 +62,11 @@ record NamespaceFence(long fencedAtMillis, long horizonMillis, long skewMillis, 
     void applyToLeases(Tables tables, String namespace, List<WorkerRow> workers) {
         tables.holdWorkers(namespace, heldUntilMillis());
         for (WorkerRow seen : workers.stream().filter(this::hasLapsed).toList()) {
-            Optional<WorkerRow> lapsed = tables.lockWorker(namespace, seen.workerId()).filter(this::hasLapsed);
-            if (lapsed.isPresent() && !tables.replaceWorker(namespace, lapsed.get(), lapsed.get().ended())) {
+            Optional<WorkerRow> lapsed =
+                    tables.lockWorker(namespace, seen.workerId()).filter(this::hasLapsed);
+            if (lapsed.isPresent()
+                    && !tables.replaceWorker(
+                            namespace, lapsed.get(), lapsed.get().ended())) {
                 throw tables.conflict("id_worker");
             }
         }

@@ -1,18 +1,18 @@
 package dev.sleet.segment.internal.ledger;
 
+import dev.sleet.core.SetupException;
+import dev.sleet.core.internal.Events;
+import dev.sleet.core.internal.Region;
+import dev.sleet.segment.internal.Names;
 import dev.sleet.segment.internal.runtime.Backend;
 import dev.sleet.segment.internal.store.CounterTable;
-import dev.sleet.core.internal.Events;
-import java.util.function.Function;
-import java.util.List;
-import dev.sleet.segment.internal.Names;
 import dev.sleet.segment.internal.store.NamespaceRow;
-import java.util.Optional;
-import dev.sleet.core.internal.Region;
-import dev.sleet.core.SetupException;
 import dev.sleet.segment.internal.store.Store;
 import dev.sleet.segment.internal.store.Tables;
 import dev.sleet.segment.internal.store.WorkerRow;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 
 /** A generator's way into the ledger: the reads and writes of its start, and then its lease and its lane. */
 public final class NamespaceLedger {
@@ -61,7 +61,8 @@ public final class NamespaceLedger {
             stored.ifPresent(terms::checkLayout);
             checkRegion(transaction.check().region());
             List<WorkerRow> workers = tables.workers(terms.namespace()).stream()
-                    .filter(row -> row.workerId() >= 0 && row.workerId() <= terms.layout().maxWorkerId())
+                    .filter(row -> row.workerId() >= 0
+                            && row.workerId() <= terms.layout().maxWorkerId())
                     .toList();
             return new Survey<>(readClock.apply(tables), stored.isPresent(), workers, tables.durabilityRisks());
         });

@@ -1,36 +1,35 @@
 package dev.sleet.segment.internal.ledger;
 
+import dev.sleet.core.internal.Events;
+import dev.sleet.core.internal.IdSpace;
+import dev.sleet.segment.internal.Names;
 import dev.sleet.segment.internal.runtime.Backend;
+import dev.sleet.segment.internal.runtime.Transactions;
 import dev.sleet.segment.internal.store.CeilingRow;
 import dev.sleet.segment.internal.store.Change;
-import java.util.stream.Collectors;
 import dev.sleet.segment.internal.store.CounterRow;
 import dev.sleet.segment.internal.store.CounterTable;
 import dev.sleet.segment.internal.store.Counters;
-import java.time.Duration;
-import dev.sleet.core.internal.Events;
-import java.util.function.Function;
 import dev.sleet.segment.internal.store.GuardReading;
-import dev.sleet.core.internal.IdSpace;
-import java.util.List;
+import dev.sleet.segment.internal.store.GuardTables.LockedCounters;
 import dev.sleet.segment.internal.store.Locking;
-import java.util.Map;
-import dev.sleet.segment.internal.Names;
 import dev.sleet.segment.internal.store.NamespaceRow;
-import org.jspecify.annotations.Nullable;
+import dev.sleet.segment.internal.store.Overrides;
+import dev.sleet.segment.internal.store.Store;
+import dev.sleet.segment.internal.store.Tables;
+import dev.sleet.segment.internal.store.WorkerRow;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
-import dev.sleet.segment.internal.store.Overrides;
-import dev.sleet.segment.internal.store.Store;
-import java.util.function.Supplier;
-import dev.sleet.segment.internal.store.Tables;
-import java.util.function.ToLongFunction;
-import dev.sleet.segment.internal.runtime.Transactions;
 import java.util.TreeMap;
-import dev.sleet.segment.internal.store.WorkerRow;
-
-import dev.sleet.segment.internal.store.GuardTables.LockedCounters;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What an operator can change in keys and namespaces. Each call waits for its transaction. Each row is read again under
@@ -54,7 +53,8 @@ public final class OperatorLedger {
     public record Raise(KeyRecord before, long to) {}
 
     /** What fencing a namespace changed, or would. {@code laneWasAhead} means that lost grants may lie beyond the margin. */
-    public record Fenced(long heldUntilMillis, int leasesEnded, long laneFrom, long laneTo, long laneMillis, boolean laneWasAhead) {}
+    public record Fenced(
+            long heldUntilMillis, int leasesEnded, long laneFrom, long laneTo, long laneMillis, boolean laneWasAhead) {}
 
     /** @param defaultMinStep the minimum step of allocators, for keys that have none of their own */
     public OperatorLedger(Backend backend, long defaultMinStep, Events events) {
@@ -94,7 +94,8 @@ public final class OperatorLedger {
             CounterRow changed = new CounterRow(key, row.next(), change.apply(row));
             GuardReading guard = transaction.check(locked.guard(), OptionalLong.empty());
             Ceilings usual = Ceilings.of(changed, defaultMinStep, guard);
-            Ceilings rules = new Ceilings(usual.headroom(row.next(), expectedUse), usual.maxValue(), usual.maxLostMillis());
+            Ceilings rules =
+                    new Ceilings(usual.headroom(row.next(), expectedUse), usual.maxValue(), usual.maxLostMillis());
             CeilingRow stored = locked.ceilings().get(key);
             KeyPosition position = Names.isNumberSettings(key) && stored == null
                     ? new KeyPosition(rules, row.next(), null)
@@ -103,7 +104,8 @@ public final class OperatorLedger {
             tables.counters(CounterTable.ID_SEGMENT).override(row, changed.overrides());
             tables.counters(CounterTable.ID_SEGMENT).advance(row, after.counter());
             tables.guard().writeCeilings(after.changeFrom(stored).stream().toList());
-            return Optional.of(new KeyRecord(new CounterRow(key, after.counter(), changed.overrides()), after.ceiling(), guard.nowMillis()));
+            return Optional.of(new KeyRecord(
+                    new CounterRow(key, after.counter(), changed.overrides()), after.ceiling(), guard.nowMillis()));
         });
     }
 
@@ -113,21 +115,27 @@ public final class OperatorLedger {
      * @param target gives the value to raise a counter to; one that is higher already stays
      * @param confirmed false to neither write nor lock
      */
-    public List<Raise> raiseKeys(CounterTable table, List<String> names, ToLongFunction<KeyRecord> target, boolean confirmed) {
+    public List<Raise> raiseKeys(
+            CounterTable table, List<String> names, ToLongFunction<KeyRecord> target, boolean confirmed) {
         return transactions.call(Store.Queue.KEYS, tables -> {
             Counters counters = tables.counters(table);
             Map<String, CounterRow> rows = confirmed ? counters.lock(names, Locking.WAIT) : counters.read(names);
             boolean isOwn = table == CounterTable.ID_SEGMENT;
             GuardReading guard = isOwn ? tables.guard().read() : GuardReading.unreadable(GuardReading.Access.NO_TABLES);
             Map<String, CeilingRow> ceilings = isOwn ? tables.guard().ceilings(names) : Map.of();
-            List<Raise> raises = new TreeMap<>(rows).values().stream()
-                    .map(row -> new KeyRecord(row, ceilings.get(row.name()), guard.nowMillis()))
-                    .map(key -> new Raise(key, Math.max(key.counter().next(), target.applyAsLong(key))))
-                    .toList();
+            List<Raise> raises = new TreeMap<>(rows)
+                    .values().stream()
+                            .map(row -> new KeyRecord(row, ceilings.get(row.name()), guard.nowMillis()))
+                            .map(key -> new Raise(key, Math.max(key.counter().next(), target.applyAsLong(key))))
+                            .toList();
             if (confirmed) {
-                counters.advance(raises.stream().collect(Collectors.toMap(raise -> raise.before().counter(), Raise::to)));
+                counters.advance(raises.stream()
+                        .collect(Collectors.toMap(raise -> raise.before().counter(), Raise::to)));
                 if (guard.isOn()) {
-                    tables.guard().writeCeilings(raises.stream().flatMap(raise -> ceilingAfter(raise, guard).stream()).toList());
+                    tables.guard()
+                            .writeCeilings(raises.stream()
+                                    .flatMap(raise -> ceilingAfter(raise, guard).stream())
+                                    .toList());
                 }
             }
             return raises;
@@ -140,7 +148,12 @@ public final class OperatorLedger {
      * @param nowMillis gives the present time from within the transaction; it may check the clocks, and refuse
      * @param confirmed false to neither write nor lock
      */
-    public Fenced fence(NamespaceRow namespace, Duration leaseHorizon, Duration maxClockSkew, ToLongFunction<Tables> nowMillis, boolean confirmed) {
+    public Fenced fence(
+            NamespaceRow namespace,
+            Duration leaseHorizon,
+            Duration maxClockSkew,
+            ToLongFunction<Tables> nowMillis,
+            boolean confirmed) {
         return transactions.call(Store.Queue.KEYS, tables -> {
             long now = nowMillis.applyAsLong(tables);
             long skew = maxClockSkew.toMillis();
@@ -180,7 +193,8 @@ public final class OperatorLedger {
             locked.ifPresent(row -> {
                 Overrides set = row.overrides();
                 double otherShare = Objects.equals(set.prefetchAt(), 0.5) ? 0.25 : 0.5;
-                Overrides other = new Overrides(set.minStep(), set.maxStep(), otherShare, set.segmentLifetime(), set.maxValue());
+                Overrides other =
+                        new Overrides(set.minStep(), set.maxStep(), otherShare, set.segmentLifetime(), set.maxValue());
                 counters.override(row, other);
                 counters.override(new CounterRow(key, row.next(), other), set);
             });

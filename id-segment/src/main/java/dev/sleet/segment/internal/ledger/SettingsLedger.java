@@ -1,18 +1,18 @@
 package dev.sleet.segment.internal.ledger;
 
-import dev.sleet.segment.internal.runtime.Backend;
-import java.time.Duration;
-import dev.sleet.segment.internal.store.GuardReading;
-import dev.sleet.segment.internal.store.GuardRow;
 import dev.sleet.core.IdLayout;
-import java.util.List;
-import dev.sleet.segment.internal.store.NamespaceRow;
+import dev.sleet.core.SetupException;
 import dev.sleet.core.internal.Region;
 import dev.sleet.core.internal.Require;
-import dev.sleet.core.SetupException;
+import dev.sleet.segment.internal.runtime.Backend;
+import dev.sleet.segment.internal.runtime.Transactions;
+import dev.sleet.segment.internal.store.GuardReading;
+import dev.sleet.segment.internal.store.GuardRow;
+import dev.sleet.segment.internal.store.NamespaceRow;
 import dev.sleet.segment.internal.store.Store;
 import dev.sleet.segment.internal.store.Tables;
-import dev.sleet.segment.internal.runtime.Transactions;
+import java.time.Duration;
+import java.util.List;
 import java.util.function.UnaryOperator;
 
 /** The settings of the whole database, which are kept in the guard's row. Each call waits for its transaction. */
@@ -31,7 +31,10 @@ public final class SettingsLedger {
     }
 
     public static Region checkRegion(int index, int count) {
-        Require.that(count >= 2 && Integer.bitCount(count) == 1, "count=%s must be a power of two, such as 2, 4 or 8", count);
+        Require.that(
+                count >= 2 && Integer.bitCount(count) == 1,
+                "count=%s must be a power of two, such as 2, 4 or 8",
+                count);
         Require.between("index", index, 0, count - 1);
         return new Region(index, count);
     }
@@ -53,9 +56,10 @@ public final class SettingsLedger {
             tables.checkSchema();
             GuardReading guard = tables.guard().read();
             if (guard.access() != GuardReading.Access.FULL) {
-                throw new SetupException(guard.access() == GuardReading.Access.NO_TABLES
-                        ? "These settings need migration V2. Call db.migrate(), or run `sleet migrate`."
-                        : "This account needs SELECT, INSERT and UPDATE on id_guard and id_ceiling.");
+                throw new SetupException(
+                        guard.access() == GuardReading.Access.NO_TABLES
+                                ? "These settings need migration V2. Call db.migrate(), or run `sleet migrate`."
+                                : "This account needs SELECT, INSERT and UPDATE on id_guard and id_ceiling.");
             }
             GuardRow.Settings next = change.apply(guard.row().settings());
             boolean assignsRegion = !next.region().equals(guard.region());
@@ -91,8 +95,9 @@ public final class SettingsLedger {
 
     private static void checkSplits(Region wanted, IdLayout layout, String subject) {
         if (wanted.count() > layout.laneWorkers()) {
-            throw new SetupException(subject + " has " + layout.laneWorkers() + " lane workers, which cannot be split among "
-                    + wanted.count() + " regions. Choose a count up to " + layout.laneWorkers() + ".");
+            throw new SetupException(
+                    subject + " has " + layout.laneWorkers() + " lane workers, which cannot be split among "
+                            + wanted.count() + " regions. Choose a count up to " + layout.laneWorkers() + ".");
         }
     }
 }

@@ -1,12 +1,12 @@
 package dev.sleet.segment.internal.ledger;
 
-import java.time.Duration;
 import dev.sleet.core.IdLayout;
-import java.util.stream.IntStream;
-import java.util.Map;
-import dev.sleet.segment.internal.store.NamespaceRow;
-import dev.sleet.core.internal.Region;
 import dev.sleet.core.SetupException;
+import dev.sleet.core.internal.Region;
+import dev.sleet.segment.internal.store.NamespaceRow;
+import java.time.Duration;
+import java.util.Map;
+import java.util.stream.IntStream;
 
 /**
  * What a generator asks of its namespace.
@@ -40,7 +40,8 @@ public record Terms(
     void checkLayout(NamespaceRow stored) {
         if (!stored.layout().equals(layout)) {
             throw new SetupException("namespace=" + stored.name() + " has the layout " + describe(stored.layout())
-                    + ", not " + describe(layout) + ". Set layout to the stored one (the builder's layout, sleet.layout in"
+                    + ", not " + describe(layout)
+                    + ". Set layout to the stored one (the builder's layout, sleet.layout in"
                     + " Spring Boot, --layout on the command line), or use another namespace.");
         }
     }
@@ -55,7 +56,8 @@ public record Terms(
     }
 
     private static String describe(IdLayout layout) {
-        Map<IdLayout, String> presets = Map.of(IdLayout.DEFAULT, "DEFAULT", IdLayout.TWITTER, "TWITTER", IdLayout.JS_SAFE, "JS_SAFE");
+        Map<IdLayout, String> presets =
+                Map.of(IdLayout.DEFAULT, "DEFAULT", IdLayout.TWITTER, "TWITTER", IdLayout.JS_SAFE, "JS_SAFE");
         return presets.containsKey(layout) ? presets.get(layout) + " (" + layout + ")" : layout.toString();
     }
 }

@@ -1,8 +1,5 @@
 package dev.sleet.segment.internal.runtime;
 
-import dev.sleet.segment.internal.ledger.GuardMemory;
-import dev.sleet.segment.internal.ledger.SettingsLedger;
-
 import dev.sleet.core.IdEvent;
 import dev.sleet.core.IdListener;
 import dev.sleet.core.internal.Events;
@@ -10,6 +7,8 @@ import dev.sleet.core.internal.Require;
 import dev.sleet.core.internal.Timeline;
 import dev.sleet.segment.DatabaseStatus;
 import dev.sleet.segment.IdDatabase;
+import dev.sleet.segment.internal.ledger.GuardMemory;
+import dev.sleet.segment.internal.ledger.SettingsLedger;
 import dev.sleet.segment.internal.store.Store;
 import dev.sleet.segment.internal.store.Tables;
 import java.util.List;
@@ -90,7 +89,12 @@ public final class Backend implements IdDatabase {
 
     @Override
     public DatabaseStatus status() {
-        return new DatabaseStatus(store.breaker(), transactions.grants(), transactions.grantTime(), eventLog.counts(), guardMemory.status());
+        return new DatabaseStatus(
+                store.breaker(),
+                transactions.grants(),
+                transactions.grantTime(),
+                eventLog.counts(),
+                guardMemory.status());
     }
 
     @Override

@@ -1,8 +1,8 @@
 package dev.sleet.segment.internal.store;
 
+import dev.sleet.core.internal.Region;
 import dev.sleet.segment.GuardStatus;
 import org.jspecify.annotations.Nullable;
-import dev.sleet.core.internal.Region;
 
 /**
  * The guard's row, beside the server and the clock that the transaction really found.
@@ -11,7 +11,8 @@ import dev.sleet.core.internal.Region;
  * @param server null for a database that has no identity, such as SQLite
  * @param nowMillis the database's clock; 0 if the row cannot be read
  */
-public record GuardReading(Access access, GuardRow row, @Nullable String server, long nowMillis) {
+public record GuardReading(
+        Access access, GuardRow row, @Nullable String server, long nowMillis) {
     /** What the account can do with the tables of migration V2. */
     public enum Access {
         FULL,

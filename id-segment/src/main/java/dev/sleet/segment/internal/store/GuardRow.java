@@ -1,9 +1,9 @@
 package dev.sleet.segment.internal.store;
 
+import dev.sleet.core.internal.Region;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.sleet.core.internal.Region;
 
 /**
  * The one row of {@code id_guard}.
@@ -30,7 +30,9 @@ public record GuardRow(
 
     /** Returns how many of the last three changes of server came at or after a time. */
     public long changesSince(long millis) {
-        return changesMillis.stream().filter(change -> change > 0 && change >= millis).count();
+        return changesMillis.stream()
+                .filter(change -> change > 0 && change >= millis)
+                .count();
     }
 
     /** Returns whether all three changes were in the last ten minutes, which no series of real failovers explains. */

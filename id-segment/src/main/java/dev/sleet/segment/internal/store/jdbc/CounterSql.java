@@ -1,13 +1,13 @@
 package dev.sleet.segment.internal.store.jdbc;
 
+import dev.sleet.segment.internal.store.CounterRow;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.stream.Collectors;
-import dev.sleet.segment.internal.store.CounterRow;
 import java.util.List;
 import java.util.Map;
-import java.sql.SQLException;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The statements that {@code id_segment} and {@code leaf_alloc} have in common, for many rows at once. */
@@ -20,7 +20,8 @@ record CounterSql(String table, String nameColumn, String valueColumn) {
     /** Returns the error of a write that found another value than was read. The transaction is then retried. */
     static Session.Failed conflict(String table) {
         return new Session.Failed(new SQLException(
-                "A row of " + table + " changed after it was read. If this lasts, a proxy is sending reads to a replica",
+                "A row of " + table
+                        + " changed after it was read. If this lasts, a proxy is sending reads to a replica",
                 "40001"));
     }
 

@@ -1,16 +1,16 @@
 package dev.sleet.segment.internal.store.jdbc;
 
-import java.util.ArrayList;
-import dev.sleet.segment.internal.store.CeilingRow;
-import java.util.Collections;
-import java.util.stream.Collectors;
-import java.time.Duration;
-import dev.sleet.segment.internal.store.GuardRow;
-import java.util.List;
-import java.util.Objects;
 import dev.sleet.core.internal.Region;
+import dev.sleet.segment.internal.store.CeilingRow;
+import dev.sleet.segment.internal.store.GuardRow;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The columns of {@code id_guard} and {@code id_ceiling}, and how rows map to them. */
@@ -39,14 +39,17 @@ final class GuardSql {
                 row.getLong(3),
                 List.of(row.getLong(4), row.getLong(5), row.getLong(6)),
                 new GuardRow.Settings(
-                        row.getInt(7) != 0, Duration.ofMillis(row.getLong(8)), new Region(row.getInt(9), row.getInt(10))));
+                        row.getInt(7) != 0,
+                        Duration.ofMillis(row.getLong(8)),
+                        new Region(row.getInt(9), row.getInt(10))));
     }
 
     /** An absent identity is given as the empty text, which every driver can bind and compare. */
     static List<Object> values(GuardRow row) {
         GuardRow.Settings settings = row.settings();
         List<Object> values = new ArrayList<>();
-        Collections.addAll(values, Objects.requireNonNullElse(row.server(), ""), row.generation(), row.fencedAtMillis());
+        Collections.addAll(
+                values, Objects.requireNonNullElse(row.server(), ""), row.generation(), row.fencedAtMillis());
         values.addAll(row.changesMillis());
         Collections.addAll(
                 values,
@@ -63,7 +66,10 @@ final class GuardSql {
                 row.getString(before + 1),
                 row.getLong(before + 2),
                 new CeilingRow.Bound(
-                        row.getLong(before + 3), row.getLong(before + 4), row.getLong(before + 5), row.getLong(before + 6)),
+                        row.getLong(before + 3),
+                        row.getLong(before + 4),
+                        row.getLong(before + 5),
+                        row.getLong(before + 6)),
                 row.getLong(before + 7),
                 new CeilingRow.Use(row.getLong(before + 8), row.getLong(before + 9), row.getLong(before + 10)));
     }

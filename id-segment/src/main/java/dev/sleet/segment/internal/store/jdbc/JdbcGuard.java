@@ -1,25 +1,25 @@
 package dev.sleet.segment.internal.store.jdbc;
 
-import java.util.ArrayList;
+import static dev.sleet.segment.internal.store.jdbc.GuardSql.CEILING_COLUMNS;
+import static dev.sleet.segment.internal.store.jdbc.GuardSql.GUARD_COLUMNS;
+
+import dev.sleet.core.SetupException;
 import dev.sleet.segment.internal.store.CeilingRow;
 import dev.sleet.segment.internal.store.Change;
-import java.util.Collections;
-import java.util.stream.Collectors;
 import dev.sleet.segment.internal.store.CounterRow;
 import dev.sleet.segment.internal.store.GuardReading;
 import dev.sleet.segment.internal.store.GuardRow;
 import dev.sleet.segment.internal.store.GuardTables;
+import dev.sleet.segment.internal.store.Locking;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
-import dev.sleet.segment.internal.store.Locking;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import dev.sleet.core.SetupException;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-
-import static dev.sleet.segment.internal.store.jdbc.GuardSql.CEILING_COLUMNS;
-import static dev.sleet.segment.internal.store.jdbc.GuardSql.GUARD_COLUMNS;
 
 /** The SQL for {@code id_guard} and {@code id_ceiling}. */
 final class JdbcGuard implements GuardTables {
@@ -96,7 +96,10 @@ final class JdbcGuard implements GuardTables {
                         ceilings.put(ceiling.name(), ceiling);
                     }
                     return new GuardReading(
-                            known.access(), GuardSql.guardRow(row), row.getString(IDENTITY_COLUMN), row.getLong(CLOCK_COLUMN));
+                            known.access(),
+                            GuardSql.guardRow(row),
+                            row.getString(IDENTITY_COLUMN),
+                            row.getLong(CLOCK_COLUMN));
                 },
                 names.toArray());
         if (readings.isEmpty()) {
@@ -159,7 +162,8 @@ final class JdbcGuard implements GuardTables {
         String places = CounterSql.places(GuardSql.countOf(CEILING_COLUMNS));
         String into = "id_ceiling (" + CEILING_COLUMNS + ") VALUES "
                 + String.join(", ", Collections.nCopies(rows.size(), places));
-        Object[] values = rows.stream().flatMap(row -> GuardSql.values(row).stream()).toArray();
+        Object[] values =
+                rows.stream().flatMap(row -> GuardSql.values(row).stream()).toArray();
         if (session.update(session.dialect().insertIfAbsent(into), values) != rows.size()) {
             throw CounterSql.conflict("id_ceiling");
         }
@@ -173,6 +177,9 @@ final class JdbcGuard implements GuardTables {
     }
 
     private boolean canRead() {
-        return facts.knownGuard().orElseGet(() -> facts.probeGuard(session)).access().canRead();
+        return facts.knownGuard()
+                .orElseGet(() -> facts.probeGuard(session))
+                .access()
+                .canRead();
     }
 }

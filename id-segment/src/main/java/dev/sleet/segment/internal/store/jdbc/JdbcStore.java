@@ -74,7 +74,9 @@ public final class JdbcStore implements Store {
     @Override
     public <T> CompletableFuture<T> transact(Queue queue, Function<Tables, T> work) {
         return submit(
-                queue, Limits.ORDINARY, session -> session.inTransaction(() -> work.apply(new JdbcTables(session, facts))));
+                queue,
+                Limits.ORDINARY,
+                session -> session.inTransaction(() -> work.apply(new JdbcTables(session, facts))));
     }
 
     @Override

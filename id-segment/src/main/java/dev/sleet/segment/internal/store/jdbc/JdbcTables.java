@@ -1,25 +1,25 @@
 package dev.sleet.segment.internal.store.jdbc;
 
-import java.util.Arrays;
-import dev.sleet.segment.internal.store.GuardTables;
-import dev.sleet.segment.internal.store.KeyIndex;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-
 import dev.sleet.core.IdLayout;
 import dev.sleet.core.SetupException;
 import dev.sleet.core.internal.UserText;
 import dev.sleet.segment.internal.store.CounterTable;
 import dev.sleet.segment.internal.store.Counters;
+import dev.sleet.segment.internal.store.GuardTables;
+import dev.sleet.segment.internal.store.KeyIndex;
 import dev.sleet.segment.internal.store.NamespaceRow;
 import dev.sleet.segment.internal.store.Tables;
 import dev.sleet.segment.internal.store.WorkerRow;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The SQL for namespaces and workers. Columns are always named, so a newer schema may add more. */
 final class JdbcTables implements Tables {
@@ -144,7 +144,10 @@ final class JdbcTables implements Tables {
         String into =
                 "id_worker (token, holder, reserved_from, reserved_until, last_seen, skew_ms, namespace, worker_id)"
                         + " VALUES (?, ?, ?, ?, ?, ?, ?, ?)";
-        return session.update(session.dialect().insertIfAbsent(into), valuesOf(namespace, row).toArray()) == 1;
+        return session.update(
+                        session.dialect().insertIfAbsent(into),
+                        valuesOf(namespace, row).toArray())
+                == 1;
     }
 
     @Override
@@ -160,7 +163,14 @@ final class JdbcTables implements Tables {
 
     private static List<@Nullable Object> valuesOf(String namespace, WorkerRow row) {
         return new ArrayList<>(Arrays.<@Nullable Object>asList(
-                row.token(), row.holder(), row.from(), row.until(), row.lastSeen(), row.skewMillis(), namespace, row.workerId()));
+                row.token(),
+                row.holder(),
+                row.from(),
+                row.until(),
+                row.lastSeen(),
+                row.skewMillis(),
+                namespace,
+                row.workerId()));
     }
 
     private static NamespaceRow namespaceRow(ResultSet row) throws SQLException {

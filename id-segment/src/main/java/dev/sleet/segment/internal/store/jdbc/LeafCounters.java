@@ -1,16 +1,16 @@
 package dev.sleet.segment.internal.store.jdbc;
 
+import dev.sleet.core.SetupException;
 import dev.sleet.segment.internal.store.CounterRow;
 import dev.sleet.segment.internal.store.Counters;
-import java.util.HashMap;
-import java.util.List;
 import dev.sleet.segment.internal.store.Locking;
-import java.util.Map;
-import java.util.Optional;
 import dev.sleet.segment.internal.store.Overrides;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import dev.sleet.core.SetupException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 

@@ -1,7 +1,5 @@
 package dev.sleet.segment.internal.store.jdbc;
 
-import org.slf4j.LoggerFactory;
-
 import dev.sleet.core.SetupException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -12,6 +10,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.slf4j.LoggerFactory;
 
 /** The scripts of the {@code sql} folder, as packed into the jar. Each one is safe to run again, and concurrently. */
 public final class Migrations {
@@ -36,7 +35,8 @@ public final class Migrations {
      */
     static int apply(Session session) throws SQLException {
         int installed = installedVersion(session);
-        List<String> pending = scripts(session.dialect()).stream().skip(installed).toList();
+        List<String> pending =
+                scripts(session.dialect()).stream().skip(installed).toList();
         try (Session.Undo timeout = session.limitWaits(DDL_SECONDS)) {
             return session.inTransaction(() -> {
                 for (String script : pending) {
@@ -50,7 +50,9 @@ public final class Migrations {
                 throw e;
             }
             LoggerFactory.getLogger("dev.sleet")
-                    .warn("This account may not run migration V{}. Run it as one that can create tables.", installed + 1);
+                    .warn(
+                            "This account may not run migration V{}. Run it as one that can create tables.",
+                            installed + 1);
             return 0;
         }
     }

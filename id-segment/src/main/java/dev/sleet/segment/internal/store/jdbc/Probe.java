@@ -33,6 +33,6 @@ final class Probe {
     }
 
     static boolean saysNothingOfTheStatement(Fault fault) {
-        return fault == Fault.CONNECTION || fault == Fault.TIMEOUT || fault == Fault.CONFLICT || fault == Fault.LOCKED;
+        return !fault.isLasting() && fault != Fault.READ_ONLY && fault != Fault.OTHER;
     }
 }

@@ -1,22 +1,22 @@
 package dev.sleet.segment.internal.store.jdbc;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collections;
+import dev.sleet.segment.internal.Names;
 import dev.sleet.segment.internal.store.CounterRow;
 import dev.sleet.segment.internal.store.Counters;
-import java.time.Duration;
 import dev.sleet.segment.internal.store.GuardReading;
 import dev.sleet.segment.internal.store.KeyIndex;
-import java.util.List;
 import dev.sleet.segment.internal.store.Locking;
-import java.util.Map;
-import dev.sleet.segment.internal.Names;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.sleet.segment.internal.store.Overrides;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The SQL for {@code id_segment}. */
 final class SegmentCounters implements Counters, KeyIndex {
@@ -24,7 +24,8 @@ final class SegmentCounters implements Counters, KeyIndex {
 
     private static final CounterSql SQL = new CounterSql("id_segment", "name", "next_value");
     private static final String ROWS = "SELECT " + COLUMNS + " FROM id_segment";
-    private static final String LISTED = " WHERE name NOT LIKE '@%' AND name NOT LIKE '%#_%' AND name LIKE ? ESCAPE '!'";
+    private static final String LISTED =
+            " WHERE name NOT LIKE '@%' AND name NOT LIKE '%#_%' AND name LIKE ? ESCAPE '!'";
 
     private final Session session;
     private final ServerFacts facts;
@@ -54,7 +55,9 @@ final class SegmentCounters implements Counters, KeyIndex {
     public void check() {
         session.execute(ROWS + " WHERE 1 = 0");
         Migrations.checkVersion(session);
-        if (facts.knownGuard().filter(known -> known.access() == GuardReading.Access.FULL).isEmpty()) {
+        if (facts.knownGuard()
+                .filter(known -> known.access() == GuardReading.Access.FULL)
+                .isEmpty()) {
             facts.forgetGuard();
         }
     }
@@ -72,7 +75,9 @@ final class SegmentCounters implements Counters, KeyIndex {
 
     @Override
     public Map<String, CounterRow> read(List<String> names) {
-        return names.isEmpty() ? Map.of() : CounterSql.exactly(names, query(SQL.select(COLUMNS, names.size()), names.toArray()));
+        return names.isEmpty()
+                ? Map.of()
+                : CounterSql.exactly(names, query(SQL.select(COLUMNS, names.size()), names.toArray()));
     }
 
     @Override
@@ -104,7 +109,9 @@ final class SegmentCounters implements Counters, KeyIndex {
 
     @Override
     public boolean insert(String name, long next) {
-        return session.update(session.dialect().insertIfAbsent("id_segment (name, next_value) VALUES (?, ?)"), name, next) == 1;
+        return session.update(
+                        session.dialect().insertIfAbsent("id_segment (name, next_value) VALUES (?, ?)"), name, next)
+                == 1;
     }
 
     @Override
@@ -153,7 +160,11 @@ final class SegmentCounters implements Counters, KeyIndex {
     private static List<@Nullable Object> valuesOf(Overrides set) {
         Duration lifetime = set.segmentLifetime();
         return new ArrayList<>(Arrays.<@Nullable Object>asList(
-                set.minStep(), set.maxStep(), set.prefetchAt(), lifetime == null ? null : lifetime.toMillis(), set.maxValue()));
+                set.minStep(),
+                set.maxStep(),
+                set.prefetchAt(),
+                lifetime == null ? null : lifetime.toMillis(),
+                set.maxValue()));
     }
 
     private static @Nullable Long optionalLong(ResultSet row, int column) throws SQLException {

@@ -1,14 +1,13 @@
 package dev.sleet.segment.internal.store.jdbc;
 
+import dev.sleet.core.SetupException;
+import dev.sleet.segment.internal.store.GuardReading.Access;
+import dev.sleet.segment.internal.store.Locking;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;
-import dev.sleet.segment.internal.store.Locking;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.sleet.core.SetupException;
-
-import dev.sleet.segment.internal.store.GuardReading.Access;
+import org.jspecify.annotations.Nullable;
 
 /** What a store has found out about its server and schema, kept so that a grant need not ask again. */
 final class ServerFacts {
@@ -18,7 +17,8 @@ final class ServerFacts {
     private static final List<String> WRITES = List.of(
             "UPDATE id_guard SET generation = generation WHERE 1 = 0",
             "UPDATE id_ceiling SET generation = generation WHERE 1 = 0",
-            "INSERT INTO id_ceiling (%1$s) SELECT %1$s FROM id_ceiling WHERE 1 = 0".formatted(GuardSql.CEILING_COLUMNS));
+            "INSERT INTO id_ceiling (%1$s) SELECT %1$s FROM id_ceiling WHERE 1 = 0"
+                    .formatted(GuardSql.CEILING_COLUMNS));
 
     private volatile @Nullable Guard guard;
     private volatile @Nullable Boolean skipsLocked;
@@ -29,7 +29,8 @@ final class ServerFacts {
     /** Returns what is known of the guard's tables, unless it is time to look again. */
     Optional<Guard> knownGuard() {
         return Optional.ofNullable(guard)
-                .filter(known -> known.access() == Access.FULL || System.nanoTime() - known.checkedAtNanos() < RECHECK_NANOS);
+                .filter(known ->
+                        known.access() == Access.FULL || System.nanoTime() - known.checkedAtNanos() < RECHECK_NANOS);
     }
 
     Guard probeGuard(Session session) {
@@ -38,7 +39,8 @@ final class ServerFacts {
             throw new SetupException("This database belongs to a region, which is recorded in id_guard, and that table"
                     + " cannot be read. Grant SELECT, INSERT and UPDATE on id_guard and id_ceiling.");
         }
-        Guard found = new Guard(access, access.canRead() ? ServerIdentity.expression(session) : "NULL", System.nanoTime());
+        Guard found =
+                new Guard(access, access.canRead() ? ServerIdentity.expression(session) : "NULL", System.nanoTime());
         guard = found;
         return found;
     }
@@ -60,8 +62,10 @@ final class ServerFacts {
         if (known != null) {
             return known;
         }
-        Optional<Fault> refusal = Probe.refusal(session, "SELECT 1 FROM " + table + " WHERE 1 = 0 FOR UPDATE SKIP LOCKED");
-        if (refusal.filter(EnumSet.of(Fault.SCHEMA, Fault.DENIED, Fault.READ_ONLY)::contains).isEmpty()) {
+        Optional<Fault> refusal =
+                Probe.refusal(session, "SELECT 1 FROM " + table + " WHERE 1 = 0 FOR UPDATE SKIP LOCKED");
+        if (refusal.filter(EnumSet.of(Fault.SCHEMA, Fault.DENIED, Fault.READ_ONLY)::contains)
+                .isEmpty()) {
             skipsLocked = refusal.isEmpty();
         }
         return refusal.isEmpty();
@@ -70,7 +74,7 @@ final class ServerFacts {
     /** Only a denial counts against the writes. A read-only server may be promoted at any moment, and must be guarded. */
     private static Access access(Session session) {
         Optional<Fault> unreadable = Probe.refusal(session, "SELECT 1 FROM id_guard, id_ceiling WHERE 1 = 0");
-        if (unreadable.isPresent()) {
+        if (unreadable.filter(Fault::isLasting).isPresent()) {
             // MySQL denies access to a table that does not exist, so the recorded version has to tell the two apart.
             boolean denied = unreadable.get() == Fault.DENIED && Migrations.version(session) > 1;
             return denied ? Access.NO_PRIVILEGE : Access.NO_TABLES;
@@ -78,7 +82,8 @@ final class ServerFacts {
         if (session.query("SELECT id FROM id_guard", row -> row.getInt(1)).isEmpty()) {
             return Access.NO_TABLES;
         }
-        boolean denied = WRITES.stream().anyMatch(sql -> Probe.refusal(session, sql).equals(Optional.of(Fault.DENIED)));
+        boolean denied =
+                WRITES.stream().anyMatch(sql -> Probe.refusal(session, sql).equals(Optional.of(Fault.DENIED)));
         return denied ? Access.READ_ONLY : Access.FULL;
     }
 }

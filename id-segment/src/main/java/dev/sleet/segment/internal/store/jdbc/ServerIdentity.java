@@ -14,7 +14,8 @@ final class ServerIdentity {
     private static final String MYSQL_VARIABLES = "SHOW VARIABLES WHERE variable_name IN ('server_uuid', 'log_bin',"
             + " 'innodb_flush_log_at_trx_commit', 'group_replication_group_name', 'wsrep_on')";
 
-    private static final String POSTGRESQL_START = "' started ' || FLOOR(EXTRACT(EPOCH FROM pg_postmaster_start_time()))";
+    private static final String POSTGRESQL_START =
+            "' started ' || FLOOR(EXTRACT(EPOCH FROM pg_postmaster_start_time()))";
 
     /** The first eight characters of a WAL file's name are the timeline, which rises at every promotion. */
     private static final String POSTGRESQL_TIMELINE = "'system ' || (SELECT system_identifier FROM pg_control_system())"
@@ -29,11 +30,13 @@ final class ServerIdentity {
         List<String> candidates = switch (session.dialect()) {
             case MYSQL -> forMySql(session);
             // Some managed servers hide the timeline. Their start time also changes at every failover.
-            case POSTGRESQL -> List.of(unlessStandby(POSTGRESQL_TIMELINE), unlessStandby("'server' || " + POSTGRESQL_START));
+            case POSTGRESQL ->
+                List.of(unlessStandby(POSTGRESQL_TIMELINE), unlessStandby("'server' || " + POSTGRESQL_START));
             case SQLITE -> List.of();
         };
         return candidates.stream()
-                .filter(candidate -> Probe.refusal(session, "SELECT " + candidate).isEmpty())
+                .filter(candidate ->
+                        Probe.refusal(session, "SELECT " + candidate).isEmpty())
                 .findFirst()
                 .orElse(NONE);
     }

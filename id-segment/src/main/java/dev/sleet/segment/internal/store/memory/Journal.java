@@ -1,10 +1,10 @@
 package dev.sleet.segment.internal.store.memory;
 
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.time.Duration;
-import java.util.function.LongSupplier;
 import java.util.Map;
+import java.util.function.LongSupplier;
 
 /** Remembers how to undo the writes to a store in memory, for a rollback or a failover that loses commits. */
 final class Journal {

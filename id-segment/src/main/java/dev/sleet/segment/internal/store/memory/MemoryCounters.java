@@ -1,20 +1,20 @@
 package dev.sleet.segment.internal.store.memory;
 
+import dev.sleet.segment.internal.Names;
 import dev.sleet.segment.internal.store.CounterRow;
 import dev.sleet.segment.internal.store.Counters;
-import java.util.HashMap;
 import dev.sleet.segment.internal.store.KeyIndex;
-import java.util.List;
 import dev.sleet.segment.internal.store.Locking;
+import dev.sleet.segment.internal.store.Overrides;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import dev.sleet.segment.internal.Names;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
-import dev.sleet.segment.internal.store.Overrides;
-import java.util.stream.Stream;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** The counters of a {@link MemoryStore}, guarded by its lock. */
 final class MemoryCounters implements Counters, KeyIndex {
@@ -99,7 +99,8 @@ final class MemoryCounters implements Counters, KeyIndex {
 
     @Override
     public List<CounterRow> periodsOf(String key, int limit) {
-        return rows.subMap(Names.settingsOfNumber(key), false, Names.afterPeriodsOf(key), false)
+        return rows
+                .subMap(Names.settingsOfNumber(key), false, Names.afterPeriodsOf(key), false)
                 .descendingMap()
                 .values()
                 .stream()

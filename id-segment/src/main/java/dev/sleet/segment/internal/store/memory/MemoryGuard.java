@@ -5,9 +5,9 @@ import dev.sleet.segment.internal.store.Change;
 import dev.sleet.segment.internal.store.GuardReading;
 import dev.sleet.segment.internal.store.GuardRow;
 import dev.sleet.segment.internal.store.GuardTables;
+import dev.sleet.segment.internal.store.Locking;
 import java.time.InstantSource;
 import java.util.List;
-import dev.sleet.segment.internal.store.Locking;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -25,7 +25,9 @@ final class MemoryGuard implements GuardTables {
         this.journal = journal;
         this.counters = counters;
         GuardRow.Settings defaults = GuardRow.NEW.settings();
-        this.row = GuardRow.NEW.on(server()).with(new GuardRow.Settings(enabled, defaults.maxLostTime(), defaults.region()));
+        this.row = GuardRow.NEW
+                .on(server())
+                .with(new GuardRow.Settings(enabled, defaults.maxLostTime(), defaults.region()));
     }
 
     void changeServer() {
@@ -35,7 +37,8 @@ final class MemoryGuard implements GuardTables {
     /** A test's clock may take time to read, so it is left alone while nothing depends on it. */
     @Override
     public GuardReading read() {
-        return new GuardReading(GuardReading.Access.FULL, row, server(), row.settings().enabled() ? clock.millis() : 0);
+        return new GuardReading(
+                GuardReading.Access.FULL, row, server(), row.settings().enabled() ? clock.millis() : 0);
     }
 
     @Override

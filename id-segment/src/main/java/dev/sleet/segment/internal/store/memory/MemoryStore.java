@@ -1,17 +1,17 @@
 package dev.sleet.segment.internal.store.memory;
 
-import java.util.concurrent.CompletableFuture;
-import dev.sleet.segment.DatabaseStatus;
-import java.time.Duration;
-import java.util.function.Function;
 import dev.sleet.core.IdException;
-import java.time.InstantSource;
-import java.util.function.LongSupplier;
-import java.util.concurrent.locks.ReentrantLock;
-import dev.sleet.segment.internal.store.Store;
-import java.util.function.Supplier;
-import dev.sleet.segment.internal.store.Tables;
 import dev.sleet.core.UnavailableException;
+import dev.sleet.segment.DatabaseStatus;
+import dev.sleet.segment.internal.store.Store;
+import dev.sleet.segment.internal.store.Tables;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 
 /** A store for tests and simulations, which runs each transaction at once on the calling thread. */
 public final class MemoryStore implements Store {

@@ -1,20 +1,20 @@
 package dev.sleet.segment.internal.store.memory;
 
+import dev.sleet.core.SetupException;
 import dev.sleet.segment.internal.store.CounterTable;
 import dev.sleet.segment.internal.store.Counters;
-import java.util.HashMap;
-import java.time.InstantSource;
 import dev.sleet.segment.internal.store.KeyIndex;
+import dev.sleet.segment.internal.store.NamespaceRow;
+import dev.sleet.segment.internal.store.Tables;
+import dev.sleet.segment.internal.store.WorkerRow;
+import java.time.InstantSource;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.sleet.segment.internal.store.NamespaceRow;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Optional;
-import dev.sleet.core.SetupException;
-import dev.sleet.segment.internal.store.Tables;
 import java.util.TreeMap;
-import dev.sleet.segment.internal.store.WorkerRow;
+import org.jspecify.annotations.Nullable;
 
 /** The rows of a {@link MemoryStore}, guarded by its lock. */
 final class MemoryTables implements Tables {
@@ -114,7 +114,8 @@ final class MemoryTables implements Tables {
 
     @Override
     public RuntimeException conflict(String table) {
-        return new IllegalStateException("A row of " + table + " changed in a store that runs one transaction at a time");
+        return new IllegalStateException(
+                "A row of " + table + " changed in a store that runs one transaction at a time");
     }
 
     private boolean writeWorker(String namespace, @Nullable WorkerRow read, WorkerRow next) {
