@@ -20,6 +20,8 @@ tests:
       - {series: 'sleet_grants_seconds_count', values: 0+10x30}
       - {series: 'sleet_grants_seconds_sum', values: 0+0.1x30}
       - {series: 'sleet_key_buffered_seconds', values: 600x30}
+      - {series: 'sleet_guard{state="switched_off"}', values: 1x30}
+      - {series: 'sleet_guard_uncovered_keys', values: 0x30}
       - {series: 'sleet_events_total{code="LOST_WRITES"}', values: 0x30}
       - {series: 'sleet_events_total{code="MODE_CHANGED"}', values: 0+1x30}
     promql_expr_test:
@@ -84,6 +86,21 @@ tests:
         exp_samples:
           - {labels: '{alertname="SleetGrantsSlow"}', value: 1}
 
+  - name: A guard that stays down, and keys that stay uncovered
+    interval: 1m
+    input_series:
+      - {series: 'sleet_guard{state="unavailable"}', values: 1x20}
+      - {series: 'sleet_guard_uncovered_keys', values: 2x20}
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 10m
+        exp_samples: []
+      - expr: *firing
+        eval_time: 20m
+        exp_samples:
+          - {labels: '{alertname="SleetGuardNotRunning"}', value: 1}
+          - {labels: '{alertname="SleetKeysStayUncovered"}', value: 1}
+
   - name: Each event fires its own rule, for 15 minutes
     interval: 1m
     input_series:
@@ -94,6 +111,7 @@ tests:
       - {series: 'sleet_events_total{code="CLOCK_DISTRUSTED"}', values: 0x20 1x30}
       - {series: 'sleet_events_total{code="CLOCKS_DISAGREE"}', values: 0x20 1x30}
       - {series: 'sleet_events_total{code="DATABASE_CLOCK_JUMPED"}', values: 0x20 1x30}
+      - {series: 'sleet_events_total{code="CLOCK_LEAPT"}', values: 0x20 1x30}
       - {series: 'sleet_events_total{code="LANE_AHEAD"}', values: 0x20 1x30}
       - {series: 'sleet_events_total{code="LANE_SATURATED"}', values: 0x20 1x30}
       - {series: 'sleet_events_total{code="DATABASE_CHANGED"}', values: 0x20 1x30}
@@ -114,6 +132,7 @@ tests:
           - {labels: '{alertname="SleetClockDistrusted"}', value: 1}
           - {labels: '{alertname="SleetClocksDisagree"}', value: 1}
           - {labels: '{alertname="SleetDatabaseClockJumped"}', value: 1}
+          - {labels: '{alertname="SleetClockLeapt"}', value: 1}
           - {labels: '{alertname="SleetLaneAhead"}', value: 1}
           - {labels: '{alertname="SleetLaneSaturated"}', value: 1}
           - {labels: '{alertname="SleetDatabaseChanged"}', value: 1}

@@ -75,6 +75,20 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} has under a minute of IDs for the key {{ $labels.key }}."
 
+      - alert: SleetGuardNotRunning
+        expr: sleet_guard{state=~"suspended|unavailable"} == 1
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "The failover guard of {{ $labels.instance }} is still {{ $labels.state }}."
+
+      - alert: SleetKeysStayUncovered
+        expr: sleet_guard_uncovered_keys > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} has had uncovered keys for 15 minutes. Raise their headroom with sleet tune."
+
   # One rule for each alarm, and for the warnings that no gauge above shows. runbook.md has a section for each code.
   - name: sleet-events
     rules:
@@ -126,6 +140,12 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "The clock of the database of {{ $labels.instance }} jumped."
+
+      - alert: SleetClockLeapt
+        expr: code:sleet_events:recent{code="CLOCK_LEAPT"}
+        labels: {severity: warning}
+        annotations:
+          summary: "The clocks of {{ $labels.instance }} and its database leapt forward together."
 
       - alert: SleetLaneAhead
         expr: code:sleet_events:recent{code="LANE_AHEAD"}

@@ -8,6 +8,7 @@ import dev.sleet.hybrid.HybridStatus;
 import dev.sleet.hybrid.Mode;
 import dev.sleet.segment.DatabaseStatus;
 import dev.sleet.segment.DatabaseStatus.Breaker;
+import dev.sleet.segment.GuardStatus;
 import dev.sleet.segment.IdDatabase;
 import dev.sleet.segment.SegmentAllocator;
 import io.micrometer.core.instrument.Tags;
@@ -47,7 +48,7 @@ public final class SleetMetrics {
     }
 
     /**
-     * Returns the meters of a database's grants and circuit breaker, and of the events of all that use it.
+     * Returns the meters of a database's grants, circuit breaker and failover guard, and of the events of all that use it.
      *
      * @param name the value of the tag {@code database}, which tells databases in one registry apart
      */
@@ -91,6 +92,19 @@ public final class SleetMetrics {
                     tag("state", state),
                     status -> status.breaker() == state);
         }
+        for (GuardStatus.State state : GuardStatus.State.values()) {
+            meters.flag(
+                    "sleet.guard",
+                    "1 for the failover guard's present state",
+                    tag("state", state),
+                    status -> status.guard().state() == state);
+        }
+        meters.number("sleet.guard.generation", "How many times the guard has fenced", status ->
+                (double) status.guard().generation());
+        meters.number(
+                "sleet.guard.uncovered.keys",
+                "Keys that could repeat a value if a failover lost writes now",
+                status -> status.guard().uncoveredKeys());
         // Every code has a series from the start, because Prometheus sees no increase in a series' first sample.
         for (IdEvent.Code code : IdEvent.Code.values()) {
             Tags tags = tag("level", code.severity()).and("code", code.name());

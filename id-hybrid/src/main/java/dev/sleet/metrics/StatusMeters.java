@@ -38,6 +38,10 @@ final class StatusMeters<S> {
                 .register(registry);
     }
 
+    void number(String name, String description, ToDoubleFunction<S> figure) {
+        gauge(name, description, figure).register(registry);
+    }
+
     void ids(String name, String description, ToDoubleFunction<S> count) {
         gauge(name, description, count).baseUnit("ids").register(registry);
     }
