@@ -47,6 +47,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 class MigrationFilesTest {
     private static final Path SQL = Path.of("..", "sql");
     private static final String V1 = "V1__create_sleet_tables.sql";
+    private static final String V2 = "V2__add_failover_guard.sql";
 
     static {
         // Liquibase would otherwise report its use to its vendor.
@@ -78,7 +79,10 @@ class MigrationFilesTest {
                 .isEqualTo(Map.of(
                         "mysql/" + V1, "dea0b052eb6a859f22b59427dfcb8ca3ba8b7e402149dba54c2b8e2dfa0203c5",
                         "postgresql/" + V1, "edb2d21678af01ff87320ae30cfb114f58f976318b94af61eb575b058cfe5242",
-                        "sqlite/" + V1, "f4657491ba82889da3ed32c2d86de319d2cbe2fff58aac61ca5f3e587c171ef1"));
+                        "sqlite/" + V1, "f4657491ba82889da3ed32c2d86de319d2cbe2fff58aac61ca5f3e587c171ef1",
+"mysql/" + V2, "fcaf7b085b2f0277d00659af45261494d067a629c3e1dc067f04a0ae90b109d1",
+"postgresql/" + V2, "5075ebccacdf3cb59646ef9b5bffa16f6822e43520676aa665206d08a68eb891",
+"sqlite/" + V2, "766ffa3aafd770e90828389a15955b716a46358f665d47ee52cf93c181a149cc"));
     }
 
     @ParameterizedTest
@@ -100,7 +104,7 @@ class MigrationFilesTest {
                     .load();
 
             assertThat(application.migrate().migrationsExecuted).isEqualTo(1);
-            assertThat(sleet.migrate().migrationsExecuted).isEqualTo(1);
+            assertThat(sleet.migrate().migrationsExecuted).isEqualTo(2);
             assertThat(sleet.migrate().migrationsExecuted).isZero();
             assertThat(application.migrate().migrationsExecuted).isZero();
             assertSleetRuns(site);
@@ -119,9 +123,16 @@ class MigrationFilesTest {
                           author: sleet
                           changes:
                             - sqlFile:
-                                path: dev/sleet/segment/sql/%s/%s
+                                path: dev/sleet/segment/sql/%1$s/%2$s
                                 stripComments: true
-                    """.formatted(folder(engine), V1));
+                      - changeSet:
+                          id: sleet-2
+                          author: sleet
+                          changes:
+                            - sqlFile:
+                                path: dev/sleet/segment/sql/%1$s/%3$s
+                                stripComments: true
+                    """.formatted(folder(engine), V1, V2));
             Map<String, Object> quiet = Map.of(
                     Scope.Attr.ui.name(), new LoggerUIService(),
                     Scope.Attr.logService.name(), new NoOpLogService());
@@ -152,12 +163,12 @@ class MigrationFilesTest {
                             "--host=" + site.address().getHost(),
                             "--port=" + site.address().getPort(),
                             "--user=" + site.sql.user(),
-                            site.sql.name())
-                    .redirectInput(SQL.resolve("mysql").resolve(V1).toFile());
+                            site.sql.name());
             client.environment().put("MYSQL_PWD", site.sql.password());
 
-            Program.run(client);
-            Program.run(client);
+            for (String script : List.of(V1, V2, V1, V2)) {
+                Program.run(client.redirectInput(SQL.resolve("mysql").resolve(script).toFile()));
+            }
 
             assertSleetRuns(site);
         }
@@ -174,6 +185,7 @@ class MigrationFilesTest {
             return true;
         });
         SegmentAllocator allocator = site.builder(db, 10).build();
+        assertThat(db.status().guard().state()).isEqualTo(GuardStatus.State.ACTIVE);
         allocator.createKey("order", 3);
         db.migrate();
 

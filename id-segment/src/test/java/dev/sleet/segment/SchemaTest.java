@@ -47,7 +47,7 @@ class SchemaTest {
             nodes.get(0).migrate();
 
             assertThat(site.nextValue("order")).isEqualTo(7);
-            assertThat(site.sql.queryLong("SELECT COUNT(*) FROM id_schema")).isEqualTo(1);
+            assertThat(site.sql.queryLong("SELECT COUNT(*) FROM id_schema")).isEqualTo(2);
         }
     }
 
@@ -74,7 +74,7 @@ class SchemaTest {
     void aNewerSchemaIsAcceptedUntilItNeedsNewerCode(Engine engine) {
         try (Site site = Site.withKeys(engine)) {
             site.sql.execute("ALTER TABLE id_segment ADD COLUMN note VARCHAR(20)");
-            site.sql.execute("INSERT INTO id_schema (version, oldest_reader) VALUES (2, 1)");
+            site.sql.execute("INSERT INTO id_schema (version, oldest_reader) VALUES (3, 1)");
             IdDatabase db = site.connect();
             db.migrate();
             assertThat(site.builder(db, 10)
@@ -84,11 +84,11 @@ class SchemaTest {
                             .nextId())
                     .isEqualTo(1);
 
-            site.sql.execute("INSERT INTO id_schema (version, oldest_reader) VALUES (3, 3)");
+            site.sql.execute("INSERT INTO id_schema (version, oldest_reader) VALUES (4, 4)");
 
             assertThatThrownBy(site.builder(db, 10)::build)
                     .isInstanceOf(SetupException.class)
-                    .hasMessageContainingAll("schema version 3", "Upgrade Sleet");
+                    .hasMessageContainingAll("schema version 4", "Upgrade Sleet");
         }
     }
 
@@ -124,6 +124,23 @@ class SchemaTest {
 
             assertThat(allocator.createKey("order", 1)).isTrue();
             assertThat(singly(allocator.generator("new"), 25)).endsWith(25);
+        }
+    }
+
+    @OnServers
+    void aServiceThatMayNotRunTheSecondMigrationStillStarts(Engine engine) {
+        try (Site site = Site.withKeys(engine, "order")) {
+            site.sql.execute("DROP TABLE id_guard, id_ceiling");
+            site.sql.execute("DELETE FROM id_schema WHERE version = 2");
+            if (engine == Engine.POSTGRESQL) {
+                site.sql.execute("REVOKE CREATE ON SCHEMA public FROM PUBLIC");
+            }
+            IdDatabase db = connectWith(site, "SELECT, INSERT, UPDATE");
+
+            db.migrate();
+
+            assertThat(site.builder(db, 10).build().generator("order").nextId()).isEqualTo(1);
+            assertThat(site.events).singleElement().asString().contains("FAILOVER_UNGUARDED", "migration V2");
         }
     }
 

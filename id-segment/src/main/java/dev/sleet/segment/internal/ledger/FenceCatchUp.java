@@ -24,6 +24,9 @@ final class FenceCatchUp {
     /** The lead that was recorded for a lane no longer applies once the lane has fallen this far behind. */
     private static final long IDLE_LANE_MILLIS = Duration.ofHours(1).toMillis();
 
+    /** A database clock that is further ahead than this is not followed, or it could hold up claims for years. */
+    private static final long MOST_DATABASE_LEAD_MILLIS = Duration.ofHours(1).toMillis();
+
     private final Terms terms;
     private final IdSpace space;
     private final String lane;
@@ -35,11 +38,15 @@ final class FenceCatchUp {
         this.lane = Names.laneOf(terms.namespace());
     }
 
-    /** Returns the time of the fence. If the database's clock is wrong, only the fence's age is taken from it. */
+    /**
+     * Returns the time of the fence. If the database's clock and the generator's disagree, it goes by the later one,
+     * because a fence that is too early repeats IDs.
+     */
     long fencedAtMillis(GuardReading guard, long referenceMillis) {
         long ageMillis = Math.max(0, guard.nowMillis() - guard.row().fencedAtMillis());
         boolean clocksAgree = Math.abs(referenceMillis - guard.nowMillis()) <= terms.skewMillis();
-        return (clocksAgree ? guard.nowMillis() : referenceMillis) - ageMillis;
+        long laterMillis = Math.max(referenceMillis, Math.min(guard.nowMillis(), referenceMillis + MOST_DATABASE_LEAD_MILLIS));
+        return (clocksAgree ? guard.nowMillis() : laterMillis) - ageMillis;
     }
 
     /** Returns whether it did anything, in which case rows that were read before have to be read again. */
