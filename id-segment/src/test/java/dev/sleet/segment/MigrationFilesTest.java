@@ -77,12 +77,18 @@ class MigrationFilesTest {
         assertThat(checksums)
                 .as("Add a new migration, and its checksum here. Never edit a released one.")
                 .isEqualTo(Map.of(
-                        "mysql/" + V1, "dea0b052eb6a859f22b59427dfcb8ca3ba8b7e402149dba54c2b8e2dfa0203c5",
-                        "postgresql/" + V1, "edb2d21678af01ff87320ae30cfb114f58f976318b94af61eb575b058cfe5242",
-                        "sqlite/" + V1, "f4657491ba82889da3ed32c2d86de319d2cbe2fff58aac61ca5f3e587c171ef1",
-"mysql/" + V2, "fcaf7b085b2f0277d00659af45261494d067a629c3e1dc067f04a0ae90b109d1",
-"postgresql/" + V2, "5075ebccacdf3cb59646ef9b5bffa16f6822e43520676aa665206d08a68eb891",
-"sqlite/" + V2, "766ffa3aafd770e90828389a15955b716a46358f665d47ee52cf93c181a149cc"));
+                        "mysql/" + V1,
+                        "dea0b052eb6a859f22b59427dfcb8ca3ba8b7e402149dba54c2b8e2dfa0203c5",
+                        "postgresql/" + V1,
+                        "edb2d21678af01ff87320ae30cfb114f58f976318b94af61eb575b058cfe5242",
+                        "sqlite/" + V1,
+                        "f4657491ba82889da3ed32c2d86de319d2cbe2fff58aac61ca5f3e587c171ef1",
+                        "mysql/" + V2,
+                        "fcaf7b085b2f0277d00659af45261494d067a629c3e1dc067f04a0ae90b109d1",
+                        "postgresql/" + V2,
+                        "5075ebccacdf3cb59646ef9b5bffa16f6822e43520676aa665206d08a68eb891",
+                        "sqlite/" + V2,
+                        "766ffa3aafd770e90828389a15955b716a46358f665d47ee52cf93c181a149cc"));
     }
 
     @ParameterizedTest
@@ -157,17 +163,18 @@ class MigrationFilesTest {
             Optional<Path> installed = MySqlClient.find();
             assumeTrue(installed.isPresent(), "The server is remote or in Docker, and no client is installed");
             ProcessBuilder client = new ProcessBuilder(
-                            installed.orElseThrow().toString(),
-                            "--no-defaults",
-                            "--protocol=TCP",
-                            "--host=" + site.address().getHost(),
-                            "--port=" + site.address().getPort(),
-                            "--user=" + site.sql.user(),
-                            site.sql.name());
+                    installed.orElseThrow().toString(),
+                    "--no-defaults",
+                    "--protocol=TCP",
+                    "--host=" + site.address().getHost(),
+                    "--port=" + site.address().getPort(),
+                    "--user=" + site.sql.user(),
+                    site.sql.name());
             client.environment().put("MYSQL_PWD", site.sql.password());
 
             for (String script : List.of(V1, V2, V1, V2)) {
-                Program.run(client.redirectInput(SQL.resolve("mysql").resolve(script).toFile()));
+                Program.run(client.redirectInput(
+                        SQL.resolve("mysql").resolve(script).toFile()));
             }
 
             assertSleetRuns(site);

@@ -45,7 +45,8 @@ final class FenceCatchUp {
     long fencedAtMillis(GuardReading guard, long referenceMillis) {
         long ageMillis = Math.max(0, guard.nowMillis() - guard.row().fencedAtMillis());
         boolean clocksAgree = Math.abs(referenceMillis - guard.nowMillis()) <= terms.skewMillis();
-        long laterMillis = Math.max(referenceMillis, Math.min(guard.nowMillis(), referenceMillis + MOST_DATABASE_LEAD_MILLIS));
+        long laterMillis =
+                Math.max(referenceMillis, Math.min(guard.nowMillis(), referenceMillis + MOST_DATABASE_LEAD_MILLIS));
         return (clocksAgree ? guard.nowMillis() : laterMillis) - ageMillis;
     }
 

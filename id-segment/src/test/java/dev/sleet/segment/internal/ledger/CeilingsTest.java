@@ -1,8 +1,9 @@
 package dev.sleet.segment.internal.ledger;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import dev.sleet.segment.internal.store.CeilingRow;
+
 import dev.sleet.core.internal.Region;
+import dev.sleet.segment.internal.store.CeilingRow;
 import org.junit.jupiter.api.Test;
 
 class CeilingsTest {
@@ -34,7 +35,8 @@ class CeilingsTest {
 
     @Test
     void passingTheSafeValueUncoversTheKeyUntilTheNewCeilingHasAged() {
-        assertThat(rules.afterGrant(first, 1, 1_000_002, NOW).uncoveredUntilMillis()).isEqualTo(NOW + MINUTE);
+        assertThat(rules.afterGrant(first, 1, 1_000_002, NOW).uncoveredUntilMillis())
+                .isEqualTo(NOW + MINUTE);
     }
 
     @Test
@@ -55,7 +57,8 @@ class CeilingsTest {
     @Test
     void whatIsSafeAfterAJumpEndsWhereTheNextJumpWouldLandIfThisOneWereLost() {
         Ceilings roomier = new Ceilings(50_000_000, Long.MAX_VALUE - 1, MINUTE);
-        CeilingRow jumped = roomier.afterGrant(Ceilings.afterJump(first, 500, 1_000_001, 1, NOW), 1_000_001, 1_000_101, NOW);
+        CeilingRow jumped =
+                roomier.afterGrant(Ceilings.afterJump(first, 500, 1_000_001, 1, NOW), 1_000_001, 1_000_101, NOW);
 
         assertThat(roomier.safeValue(jumped, NOW)).isEqualTo(Ceilings.jumpTarget(first, 500, 2));
         assertThat(Ceilings.recentUse(jumped, 1_000_101, NOW)).isEqualTo(599);
@@ -66,7 +69,8 @@ class CeilingsTest {
         Ceilings bounded = new Ceilings(1_000_000, 999_999, MINUTE);
 
         assertThat(bounded.first("order", 9, 0, NOW).bound().ceiling()).isEqualTo(100_008);
-        assertThat(bounded.afterGrant(first, 1, 9, NOW).bound()).isEqualTo(new CeilingRow.Bound(100_008, 99_999, NOW, 100_008));
+        assertThat(bounded.afterGrant(first, 1, 9, NOW).bound())
+                .isEqualTo(new CeilingRow.Bound(100_008, 99_999, NOW, 100_008));
     }
 
     @Test
@@ -79,6 +83,7 @@ class CeilingsTest {
     void nothingOverflowsNearTheLargestValue() {
         CeilingRow high = rules.first("order", Long.MAX_VALUE - 5, 0, NOW);
 
-        assertThat(Ceilings.jumpTarget(high, Long.MAX_VALUE - 5, Long.MAX_VALUE)).isEqualTo(Long.MAX_VALUE);
+        assertThat(Ceilings.jumpTarget(high, Long.MAX_VALUE - 5, Long.MAX_VALUE))
+                .isEqualTo(Long.MAX_VALUE);
     }
 }

@@ -1,12 +1,13 @@
 package dev.sleet.segment.internal.ledger;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import java.time.Duration;
+
+import dev.sleet.core.internal.Region;
+import dev.sleet.segment.GuardStatus;
 import dev.sleet.segment.internal.store.GuardReading;
 import dev.sleet.segment.internal.store.GuardRow;
-import dev.sleet.segment.GuardStatus;
+import java.time.Duration;
 import java.util.OptionalLong;
-import dev.sleet.core.internal.Region;
 import org.junit.jupiter.api.Test;
 
 class GuardRulesTest {
@@ -36,7 +37,9 @@ class GuardRulesTest {
 
     @Test
     void aGenerationThatHasFallenIsRaisedAboveAllThatWasSeen() {
-        assertThat(GuardRules.next(reading(ON_A, "a", NOW), 3, OptionalLong.empty()).generation()).isEqualTo(4);
+        assertThat(GuardRules.next(reading(ON_A, "a", NOW), 3, OptionalLong.empty())
+                        .generation())
+                .isEqualTo(4);
     }
 
     @Test
@@ -44,7 +47,8 @@ class GuardRulesTest {
         GuardRow fenced = GuardRules.next(reading(ON_A, "a", NOW), 0, OptionalLong.of(0));
 
         assertThat(fenced.generation()).isEqualTo(1);
-        assertThat(GuardRules.next(reading(fenced, "a", NOW), 0, OptionalLong.of(0))).isEqualTo(fenced);
+        assertThat(GuardRules.next(reading(fenced, "a", NOW), 0, OptionalLong.of(0)))
+                .isEqualTo(fenced);
     }
 
     @Test
