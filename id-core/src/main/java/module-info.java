@@ -7,4 +7,6 @@ module dev.sleet.core {
             dev.sleet.admin,
             dev.sleet.segment,
             dev.sleet.hybrid;
+    exports dev.sleet.core.internal.cursor to
+            dev.sleet.hybrid;
 }

@@ -1,12 +1,17 @@
 package dev.sleet.core;
 
-import dev.sleet.core.internal.Cursor;
 import dev.sleet.core.internal.Events;
-import dev.sleet.core.internal.FixedWorker;
 import dev.sleet.core.internal.Require;
 import dev.sleet.core.internal.Timeline;
+import dev.sleet.core.internal.cursor.AsyncCalls;
+import dev.sleet.core.internal.cursor.BlockingCalls;
+import dev.sleet.core.internal.cursor.Cursor;
+import dev.sleet.core.internal.cursor.CursorSettings;
+import dev.sleet.core.internal.cursor.FixedWorker;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.OptionalInt;
+import java.util.concurrent.CompletableFuture;
 
 /**
  * A lock-free snowflake generator with a fixed worker ID and no database.
@@ -18,11 +23,15 @@ public final class SnowflakeIdGenerator implements IdGenerator {
     private final IdLayout layout;
     private final int workerId;
     private final Cursor cursor;
+    private final BlockingCalls blockingCalls;
+    private final AsyncCalls asyncCalls;
 
-    private SnowflakeIdGenerator(IdLayout layout, int workerId, Cursor cursor) {
-        this.layout = layout;
+    private SnowflakeIdGenerator(CursorSettings settings, int workerId, FixedWorker guide) {
+        this.layout = settings.layout();
         this.workerId = workerId;
-        this.cursor = cursor;
+        this.cursor = guide.cursor();
+        this.blockingCalls = new BlockingCalls(settings, cursor, guide);
+        this.asyncCalls = new AsyncCalls(settings, cursor, guide, settings.timeline()::runAfter);
     }
 
     /** Returns a builder, on which {@link Builder#workerId} must be set. */
@@ -32,12 +41,23 @@ public final class SnowflakeIdGenerator implements IdGenerator {
 
     @Override
     public long nextId() {
-        return cursor.nextId();
+        long id = cursor.tryNextId();
+        return id != Cursor.NO_ID ? id : blockingCalls.nextId();
     }
 
     @Override
     public long[] nextIds(int count) {
-        return cursor.nextIds(count);
+        return blockingCalls.nextIds(count);
+    }
+
+    @Override
+    public CompletableFuture<Long> nextIdAsync() {
+        return asyncCalls.nextId();
+    }
+
+    @Override
+    public CompletableFuture<long[]> nextIdsAsync(int count) {
+        return asyncCalls.nextIds(count);
     }
 
     /** Returns the layout that decodes this generator's IDs. */
@@ -52,10 +72,8 @@ public final class SnowflakeIdGenerator implements IdGenerator {
 
     /** Collects settings. One that is out of range, or in conflict, throws {@link IllegalArgumentException}. */
     public static final class Builder {
-        private static final int UNSET = -1;
-
         private final Timeline timeline;
-        private int workerId = UNSET;
+        private OptionalInt chosenWorkerId = OptionalInt.empty();
         private IdLayout layout = IdLayout.DEFAULT;
         private RollbackPolicy rollbackPolicy = RollbackPolicy.strict();
         private Duration maxLead = Duration.ZERO;
@@ -72,7 +90,7 @@ public final class SnowflakeIdGenerator implements IdGenerator {
         /** Sets the worker ID, from 0 to {@link IdLayout#maxWorkerId()}. No other process may use it. */
         public Builder workerId(int workerId) {
             Require.that(workerId >= 0, "workerId=%s must not be negative", workerId);
-            this.workerId = workerId;
+            this.chosenWorkerId = OptionalInt.of(workerId);
             return this;
         }
 
@@ -125,23 +143,24 @@ public final class SnowflakeIdGenerator implements IdGenerator {
         }
 
         /**
-         * Creates the generator. It has no threads and needs no closing.
+         * Creates the generator. It needs no closing.
          *
          * @throws SetupException if the clock is before the layout's epoch, or {@link #mustExceed} is not met
          * @throws ExhaustedException if the clock is past the layout's last instant
          */
         public SnowflakeIdGenerator build() {
-            Require.that(workerId != UNSET, "workerId is not set. Give each process its own");
+            Require.that(chosenWorkerId.isPresent(), "workerId is not set. Give each process its own");
+            int workerId = chosenWorkerId.getAsInt();
             Require.that(
                     workerId <= layout.maxWorkerId(),
                     "workerId=%s must be between 0 and %s%s",
                     workerId,
                     layout.maxWorkerId(),
                     workerId < 1 << layout.workerBits() ? ": it is in the segment lane. See layout.withoutLane()" : "");
-            Cursor.Settings settings = new Cursor.Settings(layout, clock, timeline, maxLead, callTimeout);
+            CursorSettings settings = new CursorSettings(layout, clock, timeline, maxLead, callTimeout);
             Events events = Events.toSystemLog(listener, timeline);
             return new SnowflakeIdGenerator(
-                    layout, workerId, FixedWorker.start(settings, workerId, rollbackPolicy, mustExceed, events));
+                    settings, workerId, new FixedWorker(settings, workerId, rollbackPolicy, mustExceed, events));
         }
     }
 }

@@ -3,7 +3,10 @@ package dev.sleet.core;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sleet.core.internal.Cursor;
+import dev.sleet.core.internal.cursor.BlockingCalls;
+import dev.sleet.core.internal.cursor.Cursor;
+import dev.sleet.core.internal.cursor.CursorSettings;
+import dev.sleet.core.internal.cursor.RollbackGuard;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -87,17 +90,19 @@ class PacingTest {
 
     @Test
     void aCallThatNeverGetsItsTurnFailsRetryablyAtItsTimeout() {
-        Cursor.Settings settings =
-                new Cursor.Settings(TINY, time.wallClock(), time, Duration.ZERO, Duration.ofMillis(40));
-        Cursor cursor = new Cursor(settings, TestTime.START.toEpochMilli(), (self, startedAt) -> Cursor.TOO_FAST);
+        CursorSettings settings =
+                new CursorSettings(TINY, time.wallClock(), time, Duration.ZERO, Duration.ofMillis(40));
+        long startMillis = TestTime.START.toEpochMilli();
+        Cursor cursor = new Cursor(settings, new RollbackGuard(RollbackPolicy.strict(), startMillis), startMillis);
+        BlockingCalls calls = new BlockingCalls(settings, cursor, (waitedNanos, waiter) -> Cursor.TOO_FAST);
 
-        assertThatThrownBy(cursor::nextId)
+        assertThatThrownBy(calls::nextId)
                 .isInstanceOfSatisfying(
                         UnavailableException.class,
                         e -> assertThat(e.isRetryable()).isTrue())
                 .hasMessageContainingAll("callTimeout=PT0.04S", "4 IDs a millisecond");
         assertThat(time.slept()).isBetween(Duration.ofMillis(40), Duration.ofMillis(41));
-        assertThat(cursor.failedCalls()).isEqualTo(1);
+        assertThat(calls.failedCalls()).isEqualTo(1);
     }
 
     private SnowflakeIdGenerator.Builder tiny() {

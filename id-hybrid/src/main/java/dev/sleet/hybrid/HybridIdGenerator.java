@@ -7,13 +7,19 @@ import dev.sleet.core.IdListener;
 import dev.sleet.core.RollbackPolicy;
 import dev.sleet.core.SetupException;
 import dev.sleet.core.UnavailableException;
-import dev.sleet.core.internal.Cursor;
+import dev.sleet.core.internal.Events;
 import dev.sleet.core.internal.Require;
+import dev.sleet.core.internal.cursor.Cursor;
+import dev.sleet.hybrid.internal.Settings;
+import dev.sleet.hybrid.internal.runtime.Engine;
+import dev.sleet.hybrid.internal.runtime.Startup;
 import dev.sleet.segment.IdDatabase;
 import dev.sleet.segment.internal.Names;
 import dev.sleet.segment.internal.runtime.Backend;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.OptionalInt;
+import java.util.concurrent.CompletableFuture;
 
 /**
  * Issues snowflake IDs from memory under a leased worker ID. On a large clock rollback it switches to segments that the
@@ -24,13 +30,13 @@ import java.time.InstantSource;
  */
 public final class HybridIdGenerator implements IdGenerator, AutoCloseable {
     private final Settings settings;
-    private final Router router;
+    private final Engine engine;
     private final Cursor cursor;
 
-    private HybridIdGenerator(Settings settings, Router router) {
+    private HybridIdGenerator(Settings settings, Engine engine) {
         this.settings = settings;
-        this.router = router;
-        this.cursor = router.cursor();
+        this.engine = engine;
+        this.cursor = engine.cursor();
     }
 
     /** Returns a builder for a generator on {@code database}. */
@@ -40,12 +46,23 @@ public final class HybridIdGenerator implements IdGenerator, AutoCloseable {
 
     @Override
     public long nextId() {
-        return cursor.nextId();
+        long id = cursor.tryNextId();
+        return id != Cursor.NO_ID ? id : engine.blockingCalls().nextId();
     }
 
     @Override
     public long[] nextIds(int count) {
-        return cursor.nextIds(count);
+        return engine.blockingCalls().nextIds(count);
+    }
+
+    @Override
+    public CompletableFuture<Long> nextIdAsync() {
+        return engine.asyncCalls().nextId();
+    }
+
+    @Override
+    public CompletableFuture<long[]> nextIdsAsync(int count) {
+        return engine.asyncCalls().nextIds(count);
     }
 
     /** Returns the layout that decodes this generator's IDs, in every mode. */
@@ -58,9 +75,9 @@ public final class HybridIdGenerator implements IdGenerator, AutoCloseable {
         return settings.namespace();
     }
 
-    /** Returns the state from memory. It uses no ID and never waits for the database. */
+    /** Returns the state that a call would find now. It changes nothing, uses no ID and never asks the database. */
     public HybridStatus status() {
-        return router.status();
+        return engine.status();
     }
 
     /**
@@ -69,32 +86,39 @@ public final class HybridIdGenerator implements IdGenerator, AutoCloseable {
      */
     @Override
     public void close() {
-        settings.backend().lifecycle().stop(router);
+        engine.close();
     }
 
     /** Collects settings. One that is out of range, or in conflict, throws {@link IllegalArgumentException}. */
     public static final class Builder {
-        private static final int ALL = -1;
-
         private final Backend backend;
-        private String namespace = "default";
-        private IdLayout layout = IdLayout.DEFAULT;
-        private RollbackPolicy rollbackPolicy = RollbackPolicy.fallback();
+        private String namespace;
+        private IdLayout layout;
+        private RollbackPolicy rollbackPolicy;
         private int firstWorker;
-        private int lastWorker = ALL;
+        private OptionalInt lastWorker = OptionalInt.empty();
         private boolean segmentsOnly;
         private long mustExceed;
-        private Duration leaseHorizon = Duration.ofMinutes(10);
-        private Duration renewEvery = Duration.ofSeconds(10);
-        private Duration maxClockSkew = Duration.ofSeconds(10);
-        private Duration maxLead = Duration.ofMillis(250);
-        private Duration callTimeout = Duration.ofSeconds(1);
-        private IdListener listener = event -> {};
+        private Duration leaseHorizon;
+        private Duration renewEvery;
+        private Duration maxClockSkew;
+        private Duration maxLead;
+        private Duration callTimeout;
+        private IdListener listener = Events.NO_LISTENER;
         private InstantSource clock;
 
         private Builder(Backend backend) {
+            Settings defaults = Settings.defaults(backend, backend.events(listener));
             this.backend = backend;
-            this.clock = backend.timeline().wallClock();
+            this.namespace = defaults.namespace();
+            this.layout = defaults.layout();
+            this.rollbackPolicy = defaults.policy();
+            this.leaseHorizon = defaults.leaseHorizon();
+            this.renewEvery = defaults.renewEvery();
+            this.maxClockSkew = defaults.maxClockSkew();
+            this.maxLead = defaults.maxLead();
+            this.callTimeout = defaults.callTimeout();
+            this.clock = defaults.clock();
         }
 
         /** Sets the space within which IDs are unique, spelled as a key is: {@code default} unless set. */
@@ -123,7 +147,7 @@ public final class HybridIdGenerator implements IdGenerator, AutoCloseable {
         public Builder workerIds(int first, int last) {
             Require.that(first >= 0 && first <= last, "workerIds=%s..%s must be a rising range from 0 up", first, last);
             this.firstWorker = first;
-            this.lastWorker = last;
+            this.lastWorker = OptionalInt.of(last);
             return this;
         }
 
@@ -207,7 +231,7 @@ public final class HybridIdGenerator implements IdGenerator, AutoCloseable {
                     layout,
                     rollbackPolicy,
                     firstWorker,
-                    lastWorker == ALL ? layout.maxWorkerId() : lastWorker,
+                    lastWorker.orElse(layout.maxWorkerId()),
                     segmentsOnly,
                     leaseHorizon,
                     renewEvery,
@@ -218,14 +242,15 @@ public final class HybridIdGenerator implements IdGenerator, AutoCloseable {
         }
 
         private void checkConflicts() {
+            int last = lastWorker.orElse(layout.maxWorkerId());
             Require.that(
-                    lastWorker <= layout.maxWorkerId(),
+                    last <= layout.maxWorkerId(),
                     "workerIds=%s..%s must end at %s or below, where the segment lane begins",
                     firstWorker,
-                    lastWorker,
+                    last,
                     layout.maxWorkerId());
             Require.that(
-                    !segmentsOnly || lastWorker == ALL,
+                    !segmentsOnly || lastWorker.isEmpty(),
                     "workerIds has no use with segmentsOnly. Leave one of them out");
             Require.that(
                     renewEvery.multipliedBy(2).compareTo(leaseHorizon) <= 0,

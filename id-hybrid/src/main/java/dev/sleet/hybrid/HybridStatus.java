@@ -17,6 +17,9 @@ import java.util.OptionalInt;
  * @param idsBuffered how many IDs of the segment lane are in memory
  * @param failedCalls how many calls for IDs have failed since the start
  * @param switches how many switches of mode each cause has led to; those back to normal are under {@link Cause#NONE}
+ * @param canIssueSoon whether a call can be expected to succeed: {@code canIssue}, or the next segment is awaited and no
+ *     request for it has failed. Health checks should go by this, as a busy process with no lease is often between
+ *     two segments
  */
 public record HybridStatus(
         Mode mode,
@@ -28,10 +31,26 @@ public record HybridStatus(
         long reserveLeft,
         long idsBuffered,
         long failedCalls,
-        Map<Cause, Long> switches) {
+        Map<Cause, Long> switches,
+        boolean canIssueSoon) {
 
     /** Copies the map. */
     public HybridStatus {
         switches = Map.copyOf(switches);
+    }
+
+    /** Creates a status whose {@code canIssueSoon} equals {@code canIssue}. */
+    public HybridStatus(
+            Mode mode,
+            Cause cause,
+            boolean canIssue,
+            OptionalInt worker,
+            Duration skew,
+            Duration leaseLeft,
+            long reserveLeft,
+            long idsBuffered,
+            long failedCalls,
+            Map<Cause, Long> switches) {
+        this(mode, cause, canIssue, worker, skew, leaseLeft, reserveLeft, idsBuffered, failedCalls, switches, canIssue);
     }
 }

@@ -1,6 +1,7 @@
 package dev.sleet.hybrid;
 
 import static dev.sleet.core.IdEvent.Code.CLOCK_DISTRUSTED;
+import static dev.sleet.core.IdEvent.Code.CLOCK_LEAPT;
 import static dev.sleet.core.IdEvent.Code.CLOCK_RECOVERED;
 import static dev.sleet.core.IdEvent.Code.CLOCK_ROLLBACK;
 import static dev.sleet.core.IdEvent.Code.CLOCK_SKEW;
@@ -116,7 +117,7 @@ class ClockBehaviourTest extends Rig {
     }
 
     @Test
-    void clockFarForwardGoesOnOnceTheDatabaseAgrees() {
+    void clockFarForwardGoesOnWithAnAlarmOnceTheDatabaseAgrees() {
         start();
         store.delayMillis = 100;
         store.clockOffsetMillis = HOUR;
@@ -125,7 +126,7 @@ class ClockBehaviourTest extends Rig {
         assertThat(timeTakenBy(() -> assertThat(errorOf(next())).isEqualTo(HOUR)))
                 .isEqualTo(100);
         assertMode(Mode.SNOWFLAKE, Cause.NONE);
-        assertThat(events.codes()).isEmpty();
+        assertThat(events.codes()).containsExactly(CLOCK_LEAPT);
     }
 
     @Test
@@ -183,7 +184,7 @@ class ClockBehaviourTest extends Rig {
         stepWall(2 * SECOND);
         pass(10);
         return timeTakenBy(() -> {
-            for (int step = 0; step < 600 && ids.status().mode() != Mode.SNOWFLAKE; step++) {
+            for (int step = 0; step < 600 && next().fromSegment(); step++) {
                 pass(100);
             }
         });

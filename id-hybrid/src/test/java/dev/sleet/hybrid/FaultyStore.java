@@ -4,8 +4,8 @@ import static dev.sleet.core.internal.Timeline.NANOS_PER_MILLI;
 
 import dev.sleet.core.UnavailableException;
 import dev.sleet.segment.DatabaseStatus;
+import dev.sleet.segment.internal.ledger.LaneGrant;
 import dev.sleet.segment.internal.runtime.VirtualTimeline;
-import dev.sleet.segment.internal.store.Grant;
 import dev.sleet.segment.internal.store.Store;
 import dev.sleet.segment.internal.store.Tables;
 import dev.sleet.segment.internal.store.memory.MemoryStore;
@@ -30,7 +30,7 @@ final class FaultyStore implements Store {
     }
 
     /** Every grant that was committed, whether or not its reply arrived. */
-    final List<Grant> grants = new ArrayList<>();
+    final List<LaneGrant<?>> grants = new ArrayList<>();
 
     Link link = Link.UP;
 
@@ -88,7 +88,7 @@ final class FaultyStore implements Store {
 
     private <T> CompletableFuture<T> deliver(Queue queue, Function<Tables, T> work) {
         return travel().thenCompose(arrived -> memory.transact(queue, work)).thenCompose(result -> {
-            if (result instanceof Grant grant) {
+            if (result instanceof LaneGrant<?> grant) {
                 grants.add(grant);
             }
             return travel().thenApply(arrived -> result);

@@ -9,7 +9,6 @@ import dev.sleet.core.DecodedId;
 import dev.sleet.core.ExhaustedException;
 import dev.sleet.core.IdLayout;
 import dev.sleet.hybrid.FaultyStore.Link;
-import dev.sleet.segment.internal.store.Grant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -68,7 +67,7 @@ class LaneRulesTest extends Rig {
                         .filter(DecodedId::fromSegment)
                         .map(Rig::timeOf)
                         .distinct())
-                .containsExactly(startOf(store.grants.get(1)));
+                .containsExactly(store.grants.get(1).firstMillis());
     }
 
     @ParameterizedTest
@@ -82,8 +81,7 @@ class LaneRulesTest extends Rig {
             ids.nextIds(10 * idsPerMilli);
         }
 
-        Grant newest = store.grants.get(store.grants.size() - 1);
-        assertThat(newest.end() - newest.start()).isEqualTo(stepMillis * 8192);
+        assertThat(store.grants.get(store.grants.size() - 1).size()).isEqualTo(stepMillis * 8192);
     }
 
     @Test
@@ -199,8 +197,8 @@ class LaneRulesTest extends Rig {
 
         next(500_000);
 
-        assertThat(store.grants.get(1).start())
-                .isGreaterThanOrEqualTo(store.grants.get(0).end());
+        assertThat(store.grants.get(1).range().first())
+                .isGreaterThan(store.grants.get(0).range().last());
         assertThat(events.alarms()).containsExactly(LOST_WRITES);
     }
 
@@ -214,9 +212,5 @@ class LaneRulesTest extends Rig {
         long before = now();
         assertThatThrownBy(builder().segmentsOnly(true)::build).isInstanceOf(ExhaustedException.class);
         assertThat(now() - before).isLessThan(SECOND);
-    }
-
-    private long startOf(Grant grant) {
-        return space().timeOfLaneCounter(grant.start());
     }
 }

@@ -3,6 +3,7 @@ package dev.sleet.hybrid;
 import static dev.sleet.core.IdEvent.Code.LEASE_CLAIMED;
 import static dev.sleet.core.IdEvent.Code.LEASE_LOST;
 import static dev.sleet.core.IdEvent.Code.LOST_WRITES;
+import static dev.sleet.core.IdEvent.Code.NO_FREE_WORKER;
 import static dev.sleet.hybrid.Site.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -149,7 +150,11 @@ class LeaseContractTest {
             site.sql.execute("UPDATE id_namespace SET held_until = ?", heldUntil);
 
             HybridIdGenerator ids = onHeldClock(site.eager(site.db)).build();
-            assertThat(ids.status().cause()).isEqualTo(Cause.NO_LEASE);
+            assertThat(ids.status().cause()).isEqualTo(Cause.CLAIMS_HELD);
+            assertThat(site.events.messages(NO_FREE_WORKER))
+                    .singleElement()
+                    .asString()
+                    .contains("on hold");
             assertThat(site.workers()).isEmpty();
 
             wall.set(heldUntil + 1);
@@ -219,8 +224,9 @@ class LeaseContractTest {
     }
 
     @OnEveryEngine
-    void aLoweredLaneCounterRaisesAnAlarmAndNothingIsIssuedTwice(Engine engine) {
+    void aLoweredLaneCounterRaisesAnAlarmWithTheGuardOffAndNothingIsIssuedTwice(Engine engine) {
         try (Site site = new Site(engine)) {
+            site.sql.execute("UPDATE id_guard SET enabled = 0");
             HybridIdGenerator ids = site.builder().segmentsOnly(true).build();
             long[] before = ids.nextIds(1_000);
             long granted = site.laneCounter();

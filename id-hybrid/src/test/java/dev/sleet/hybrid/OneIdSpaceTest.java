@@ -66,7 +66,7 @@ class OneIdSpaceTest extends Rig {
 
         next(ids.status().idsBuffered());
 
-        long n = store.grants.get(0).end() - 1;
+        long n = space().laneCounterAt(laneTime()) - 1;
         assertThat(last).isEqualTo(((n >> 17) << 22) | (31L << 17) | (n & 0x1FFFF));
     }
 

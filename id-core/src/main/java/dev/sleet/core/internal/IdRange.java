@@ -17,7 +17,7 @@ public record IdRange(long first, long last, long mask, long owner) {
     }
 
     /** Returns how many IDs follow {@code id}, one of this range's, in its millisecond. */
-    long leftInMillisecond(long id) {
+    public long leftInMillisecond(long id) {
         return ~id & (perMillisecond() - 1);
     }
 }

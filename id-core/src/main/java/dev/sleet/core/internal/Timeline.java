@@ -2,8 +2,10 @@ package dev.sleet.core.internal;
 
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import java.util.random.RandomGenerator;
 
 /**
@@ -29,6 +31,12 @@ public interface Timeline {
 
     /** Waits until the future is done, however it ends, or until the time is up. */
     void await(Future<?> future, long nanos);
+
+    /** Runs a short task after a delay, on a timer that needs no closing. It is for a generator with no database. */
+    default void runAfter(long delayNanos, Runnable task) {
+        CompletableFuture.delayedExecutor(delayNanos, TimeUnit.NANOSECONDS, Runnable::run)
+                .execute(task);
+    }
 
     /**
      * Returns an executor that runs the user's code in order, where it can hold up none of Sleet's work. Its thread

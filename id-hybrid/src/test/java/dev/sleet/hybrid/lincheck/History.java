@@ -1,7 +1,7 @@
 package dev.sleet.hybrid.lincheck;
 
 import dev.sleet.core.ClosedException;
-import dev.sleet.core.internal.Cursor;
+import dev.sleet.core.internal.cursor.Cursor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;

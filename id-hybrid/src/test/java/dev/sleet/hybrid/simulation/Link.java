@@ -3,6 +3,7 @@ package dev.sleet.hybrid.simulation;
 import dev.sleet.core.UnavailableException;
 import dev.sleet.hybrid.simulation.SharedDatabase.Weather;
 import dev.sleet.segment.DatabaseStatus;
+import dev.sleet.segment.internal.ledger.LaneGrant;
 import dev.sleet.segment.internal.store.Grant;
 import dev.sleet.segment.internal.store.Store;
 import dev.sleet.segment.internal.store.Tables;
@@ -65,6 +66,8 @@ final class Link implements Store {
             } else if (!reply.isDone()) {
                 if (queue == Queue.LEASE) {
                     promises.heardOfLease(node, written.isEmpty() ? null : written.get(0));
+                } else if (outcome.join() instanceof LaneGrant<?> grant) {
+                    promises.heardOfSegment(node, grant.range());
                 } else if (outcome.join() instanceof Grant grant) {
                     promises.heardOfGrant(node, grant);
                 }

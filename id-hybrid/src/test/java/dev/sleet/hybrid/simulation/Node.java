@@ -1,7 +1,8 @@
 package dev.sleet.hybrid.simulation;
 
-import dev.sleet.core.internal.Cursor;
+import dev.sleet.core.internal.IdRange;
 import dev.sleet.core.internal.Timeline;
+import dev.sleet.core.internal.cursor.Cursor;
 import dev.sleet.hybrid.HybridIdGenerator;
 import dev.sleet.segment.SegmentAllocator;
 import dev.sleet.segment.internal.runtime.Scheduler;
@@ -50,6 +51,7 @@ final class Node implements Timeline, Scheduler {
     WorkerRow lease;
     final List<WorkerRow> leases = new ArrayList<>();
     final List<Grant> grants = new ArrayList<>();
+    final List<IdRange> segments = new ArrayList<>();
     long lastId;
     long lastKeyId;
     final Set<Store.Queue> failing = EnumSet.noneOf(Store.Queue.class);

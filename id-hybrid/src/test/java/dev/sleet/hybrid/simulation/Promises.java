@@ -5,7 +5,7 @@ import dev.sleet.core.DecodedId;
 import dev.sleet.core.IdException;
 import dev.sleet.core.RollbackPolicy;
 import dev.sleet.core.UnavailableException;
-import dev.sleet.segment.internal.Names;
+import dev.sleet.core.internal.IdRange;
 import dev.sleet.segment.internal.runtime.VirtualTimeline;
 import dev.sleet.segment.internal.store.Grant;
 import dev.sleet.segment.internal.store.Store;
@@ -76,7 +76,7 @@ final class Promises {
             DecodedId parts = scenario.layout().decode(id);
             long floor = before;
             check(ids.add(id), () -> "Promise 1: " + call.node() + " repeated " + parts);
-            check(isGranted(call.node(), parts), () -> "Promise 1: " + call.node() + " was never granted " + parts);
+            check(isGranted(call.node(), id, parts), () -> "Promise 1: " + call.node() + " was never granted " + parts);
             check(id > floor, () -> "Promise 2: " + call.node() + " issued " + parts + " below an earlier ID");
             checkTime(call, parts);
             latestTime = Math.max(latestTime, parts.time().toEpochMilli());
@@ -160,11 +160,11 @@ final class Promises {
 
     void heardOfGrant(Node node, Grant grant) {
         node.grants.add(grant);
-        if (Names.isLane(grant.row().name())) {
-            long perMilli =
-                    (long) scenario.layout().laneWorkers() << scenario.layout().sequenceBits();
-            latestTime = Math.max(latestTime, scenario.layout().epoch().toEpochMilli() + grant.end() / perMilli);
-        }
+    }
+
+    void heardOfSegment(Node node, IdRange segment) {
+        node.segments.add(segment);
+        latestTime = Math.max(latestTime, timeOf(segment.last()) + 1);
     }
 
     /** A visit that wrote no row has found the lease lost, or no worker free. */
@@ -183,17 +183,13 @@ final class Promises {
         }
     }
 
-    private boolean isGranted(Node node, DecodedId parts) {
+    private boolean isGranted(Node node, long id, DecodedId parts) {
         long millis = parts.time().toEpochMilli();
         if (!parts.fromSegment()) {
             return node.leases.stream()
                     .anyMatch(row -> row.workerId() == parts.worker() && row.from() < millis && millis <= row.until());
         }
-        long slot = (millis - scenario.layout().epoch().toEpochMilli())
-                        * scenario.layout().laneWorkers()
-                + (parts.worker() - scenario.layout().maxWorkerId() - 1);
-        return isGranted(
-                node, Names.laneOf("default"), (slot << scenario.layout().sequenceBits()) + parts.sequence());
+        return node.segments.stream().anyMatch(segment -> segment.contains(id));
     }
 
     private static boolean isGranted(Node node, String counter, long value) {

@@ -1,0 +1,271 @@
+package dev.sleet.core.internal.cursor;
+
+import dev.sleet.core.ClosedException;
+import dev.sleet.core.internal.IdRange;
+import dev.sleet.core.internal.IdSpace;
+import dev.sleet.core.internal.Timeline;
+import java.time.InstantSource;
+import java.util.concurrent.atomic.AtomicLongFieldUpdater;
+
+/**
+ * The atomic word that holds a generator's last ID. Every ID is published by a compare-and-set on it, exceeds the value
+ * that it replaces, and lies in a range that was granted to this process. Nothing else is needed for IDs to be unique
+ * and rising.
+ *
+ * <p>A call gets its ID in one of three ways:
+ *
+ * <ol>
+ *   <li>The wall clock shows the same millisecond as at the last call, so the cursor adds one.
+ *   <li>The wall clock has moved on within the published {@link Window}, so the cursor opens the new millisecond.
+ *   <li>Anything else goes to the {@link Guide}, which chooses a range and calls {@link #nextOnLease} or
+ *       {@link #nextInLane}.
+ * </ol>
+ */
+public final class Cursor {
+    /** Returned in place of an ID when nothing was issued. No ID is 0. */
+    public static final long NO_ID = 0;
+
+    /** Returned in place of an ID when the millisecond is full, and ID time may not move on yet. */
+    public static final long TOO_FAST = -1;
+
+    /** The word of a closed cursor. It is no ID, and its sequence bits are full, so nothing can be added to it. */
+    private static final long CLOSED = -1;
+
+    private static final long NO_READING = Long.MIN_VALUE;
+    private static final int BACK_OFF_SPINS = 256;
+
+    /** 2^64 divided by the golden ratio. The top bits of a product with it are spread evenly, whatever the factor. */
+    private static final long SCRAMBLE = 0x9E3779B97F4A7C15L;
+
+    /** The most IDs that a tick of the clock skips in the lane: enough to break a pattern, too few to waste a segment. */
+    private static final int LONGEST_SKIP = 16;
+
+    private static final AtomicLongFieldUpdater<Cursor> WORD = AtomicLongFieldUpdater.newUpdater(Cursor.class, "word");
+
+    private volatile long word;
+
+    /** While the wall clock shows this reading, a call may add one. It is set only after an ID has been issued. */
+    private volatile long openAtWallMillis = NO_READING;
+
+    private volatile Window window = Window.SHUT;
+
+    /** Whether a call has waited so long that newcomers must leave the next millisecond to it. */
+    private volatile boolean reserved;
+
+    private volatile long lastAtClose;
+
+    private final InstantSource clock;
+    private final Timeline timeline;
+
+    /** The system's clocks are read directly: a rare call finds the cache cold, and each object on its way is a miss. */
+    private final boolean onSystemClocks;
+
+    private final long sequenceMask;
+    private final IdSpace space;
+    private final Pace pace;
+    private final RollbackGuard guard;
+
+    /** Creates a cursor whose IDs have the time {@code firstMillis} or a later one. */
+    public Cursor(CursorSettings settings, RollbackGuard guard, long firstMillis) {
+        this.clock = settings.clock();
+        this.timeline = settings.timeline();
+        this.onSystemClocks = clock.equals(InstantSource.system()) && timeline.equals(Timeline.system());
+        this.space = new IdSpace(settings.layout());
+        this.sequenceMask = space.sequenceSize() - 1;
+        this.pace = new Pace(settings.maxLead(), timeline.nanoTime());
+        this.guard = guard;
+        // -2, not -1: after a full millisecond, the first ID would skip its random start.
+        this.word = space.lowestId(firstMillis) - 2;
+    }
+
+    /** Returns the next ID, or {@link #NO_ID} if the guide has to be asked. It never waits. */
+    public long tryNextId() {
+        while (true) {
+            long wallMillis = onSystemClocks ? System.currentTimeMillis() : clock.millis();
+            if (wallMillis != openAtWallMillis) {
+                return tryOpen(wallMillis);
+            }
+            // A range holds all of a worker's sequence numbers in a millisecond, so any that is left is ours.
+            long last = word;
+            if ((~last & sequenceMask) == 0) {
+                return NO_ID;
+            }
+            if (WORD.compareAndSet(this, last, last + 1)) {
+                return last + 1;
+            }
+            backOff();
+        }
+    }
+
+    private long tryOpen(long wallMillis) {
+        long nanos = onSystemClocks ? System.nanoTime() : timeline.nanoTime();
+        Window allowed = window;
+        long last = word;
+        if (!allowed.admits(wallMillis, nanos) || wallMillis <= space.timeOf(last) || last == CLOSED || reserved) {
+            return NO_ID;
+        }
+        if (!guard.observe(wallMillis)) {
+            return NO_ID;
+        }
+        pace.followClock(nanos);
+        long id = space.lowestId(wallMillis) | allowed.workerBits() | firstSequence(last, wallMillis, nanos);
+        if (!WORD.compareAndSet(this, last, id)) {
+            return NO_ID;
+        }
+        openAtWallMillis = wallMillis;
+        return id;
+    }
+
+    /** Leaves the word's cache line with the winner for a moment, which serves all threads sooner than a tug of war. */
+    private static void backOff() {
+        for (int i = 0; i < BACK_OFF_SPINS; i++) {
+            Thread.onSpinWait();
+        }
+    }
+
+    /**
+     * After a full millisecond, demand is high and no ID is wasted. Otherwise a millisecond starts somewhere in the second
+     * quarter of its sequence, so that sparse IDs spread evenly over shards, and miss generators that start near 0.
+     */
+    private long firstSequence(long last, long millis, long nanos) {
+        if ((~last & sequenceMask) == 0 && millis == space.timeOf(last) + 1) {
+            return 0;
+        }
+        long quarter = (sequenceMask + 1) >> 2;
+        return quarter | ((((last + nanos) * SCRAMBLE) >>> Integer.SIZE) & (quarter - 1));
+    }
+
+    /**
+     * Fills {@code ids} from {@code offset} with as much of the rest of the millisecond as fits, in one step, and returns
+     * how many IDs that was. Call it only just after an ID has been issued.
+     */
+    int takeRun(long[] ids, int offset) {
+        long last = word;
+        int run = (int) Math.min(~last & sequenceMask, ids.length - offset);
+        if (run == 0 || !WORD.compareAndSet(this, last, last + run)) {
+            return 0;
+        }
+        for (int i = 0; i < run; i++) {
+            ids[offset + i] = last + 1 + i;
+        }
+        return run;
+    }
+
+    /**
+     * Issues the next ID of a worker's range, at the time {@code clockMillis} or later.
+     *
+     * @param ceilingMillis the latest millisecond that counting on may begin
+     * @return the ID, {@link #NO_ID} or {@link #TOO_FAST}
+     */
+    public long nextOnLease(IdRange lease, long clockMillis, long ceilingMillis, long nanos) {
+        long last = word;
+        if (last == CLOSED || !space.hasRoom(lease, last)) {
+            return NO_ID;
+        }
+        if (clockMillis > space.timeOf(last) && clockMillis >= space.timeOf(lease.first())) {
+            pace.followClock(nanos);
+            return publish(last, firstIdAt(clockMillis, lease, last, nanos), lease);
+        }
+        return lease.contains(last + 1) ? publish(last, last + 1, lease) : countOn(last, lease, ceilingMillis, nanos);
+    }
+
+    /** As {@link #nextOnLease}, for a segment of the lane, whose time no clock moves. */
+    public long nextInLane(IdRange segment, long wallMillis, long ceilingMillis, long nanos) {
+        long last = word;
+        if (last == CLOSED || !space.hasRoom(segment, last)) {
+            return NO_ID;
+        }
+        if (!segment.contains(last + 1)) {
+            return countOn(last, segment, ceilingMillis, nanos);
+        }
+        long openAt = openAtWallMillis;
+        boolean clockHasTicked = openAt != NO_READING && openAt != wallMillis;
+        long skip = clockHasTicked ? Math.min(randomSkip(), segment.leftInMillisecond(last + 1)) : 0;
+        return publish(last, last + 1 + skip, segment);
+    }
+
+    /** A segment lasts for seconds, and without gaps, IDs that are drawn in pairs would keep to half of the shards. */
+    private int randomSkip() {
+        return timeline.random().nextInt(Math.max(1, Math.min(LONGEST_SKIP, space.sequenceSize() / LONGEST_SKIP)));
+    }
+
+    /** Begins the range's next millisecond without waiting for a clock to show it. */
+    private long countOn(long last, IdRange range, long ceilingMillis, long nanos) {
+        long millis = Math.max(space.timeOf(last) + 1, space.timeOf(range.first()));
+        if (millis > ceilingMillis || !pace.tryCountOn(nanos)) {
+            return TOO_FAST;
+        }
+        long id = publish(last, firstIdAt(millis, range, last, nanos), range);
+        if (id == NO_ID) {
+            pace.refund();
+        }
+        return id;
+    }
+
+    private long firstIdAt(long millis, IdRange range, long last, long nanos) {
+        return space.lowestId(millis) | range.owner() | firstSequence(last, millis, nanos);
+    }
+
+    private long publish(long last, long id, IdRange range) {
+        if (id <= last || !range.contains(id)) {
+            throw new IllegalStateException("id=" + id + " does not follow last=" + last + " in " + range);
+        }
+        return WORD.compareAndSet(this, last, id) ? id : NO_ID;
+    }
+
+    /** Lets calls add one for as long as the wall clock shows this reading. Call it only after an ID has been issued. */
+    public void keepOpenAt(long wallMillis) {
+        openAtWallMillis = wallMillis;
+    }
+
+    /** Makes the next call check its clocks, even within the millisecond that is open. */
+    public void recheck() {
+        openAtWallMillis = NO_READING;
+    }
+
+    /** Sets the window within which the cursor opens milliseconds by itself. */
+    public void follow(Window next) {
+        window = next;
+    }
+
+    void setReserved(boolean forWaitingCall) {
+        reserved = forWaitingCall;
+    }
+
+    boolean isReserved() {
+        return reserved;
+    }
+
+    long napNanos() {
+        return pace.napNanos();
+    }
+
+    /** Returns the last ID. Once the cursor is closed, that is final. */
+    public long last() {
+        long last = word;
+        return last == CLOSED ? lastAtClose : last;
+    }
+
+    /** Returns the time of the last ID. */
+    public long lastMillis() {
+        return space.timeOf(last());
+    }
+
+    public boolean isClosed() {
+        return word == CLOSED;
+    }
+
+    void checkOpen() {
+        if (isClosed()) {
+            throw new ClosedException("The generator is closed. Close it after the code that uses it has stopped.");
+        }
+    }
+
+    /** Stops issuing. No compare-and-set can succeed after this, so {@link #last()} covers every ID ever returned. */
+    public synchronized void close() {
+        for (long last = word; last != CLOSED; last = word) {
+            lastAtClose = last;
+            WORD.compareAndSet(this, last, CLOSED);
+        }
+    }
+}

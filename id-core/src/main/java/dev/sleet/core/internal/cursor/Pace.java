@@ -1,0 +1,56 @@
+package dev.sleet.core.internal.cursor;
+
+import static dev.sleet.core.internal.Timeline.NANOS_PER_MILLI;
+
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicLongFieldUpdater;
+
+/** Lets ID time count on no faster than {@code nanoTime}, plus a burst of {@code maxLead}. */
+final class Pace {
+    /** With no burst to make up for a late wake-up, a nap has to be a small part of a millisecond. */
+    private static final long SHORT_NAP_NANOS = 50_000;
+
+    private static final AtomicLongFieldUpdater<Pace> DUE = AtomicLongFieldUpdater.newUpdater(Pace.class, "dueAtNanos");
+
+    private final long burstNanos;
+
+    /** The {@code nanoTime} at which the newest millisecond would have begun with no burst. */
+    private volatile long dueAtNanos;
+
+    Pace(Duration maxLead, long nanos) {
+        this.burstNanos = maxLead.toNanos();
+        this.dueAtNanos = nanos - NANOS_PER_MILLI;
+    }
+
+    /** Notes a millisecond that the clock began, which uses none of the burst. */
+    void followClock(long nanos) {
+        long seen = dueAtNanos;
+        if (nanos - seen > 0) {
+            DUE.compareAndSet(this, seen, nanos);
+        }
+    }
+
+    /** Takes one millisecond, unless that would pass the burst. */
+    boolean tryCountOn(long nanos) {
+        while (true) {
+            long seen = dueAtNanos;
+            long leadNanos = Math.max(0, seen + NANOS_PER_MILLI - nanos);
+            if (leadNanos > burstNanos) {
+                return false;
+            }
+            if (DUE.compareAndSet(this, seen, nanos + leadNanos)) {
+                return true;
+            }
+        }
+    }
+
+    /** Gives back a millisecond that another thread began first. */
+    void refund() {
+        DUE.addAndGet(this, -NANOS_PER_MILLI);
+    }
+
+    /** Returns how long to sleep before trying to count on again. */
+    long napNanos() {
+        return burstNanos >= 2 * NANOS_PER_MILLI ? NANOS_PER_MILLI : SHORT_NAP_NANOS;
+    }
+}

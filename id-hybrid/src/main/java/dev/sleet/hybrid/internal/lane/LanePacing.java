@@ -1,0 +1,84 @@
+package dev.sleet.hybrid.internal.lane;
+
+/**
+ * Keeps a whole fleet from drawing on the lane faster than time passes, with no shared state but the lane's counter.
+ *
+ * <p>Every grant shows the lane's <em>lead</em>: how far its counter is ahead of the clock. While the fleet wants more than
+ * the lane holds, the lead grows. Each process answers by limiting itself to a <em>share</em> of the lane, which halves
+ * with every sixteenth of the allowed skew that the lead gains. So the lead settles where the shares add up to one. All
+ * processes see the same lead, and so take the same share. No request is refused, and a segment is used as soon as it
+ * arrives. Pacing only makes it shorter, and the next request later.
+ *
+ * <p>A failover's fence or a bad clock can also put the lane ahead, by more than demand could. Such a <em>push</em> is left
+ * out of the lead, and is forgiven less and less as time passes.
+ *
+ * @param hasSeenGrant false until the first grant
+ * @param leadMillis the lead at the latest grant
+ * @param pushMillis how much of that is put down to a push
+ * @param risesInARow at how many grants in a row the lead was paced and had grown
+ * @param isSaturated whether demand is what keeps the lane ahead
+ */
+record LanePacing(
+        long skewMillis, boolean hasSeenGrant, long leadMillis, long pushMillis, int risesInARow, boolean isSaturated) {
+
+    /** One process never takes more of the lane at once, so that others are not moved far ahead by it. */
+    private static final long LONGEST_STEP_MILLIS = 50;
+
+    /** A paced process asks about this often: its callers wait no longer, and the database is not flooded. */
+    private static final long ROUND_MILLIS = 100;
+
+    /** Rounds grow to this only for shares too small for one millisecond a round. It is half the default call timeout. */
+    private static final long LONGEST_ROUND_MILLIS = 500;
+
+    /** An eighth of the skew is not paced, which leaves room for bursts, head starts and slightly fast clocks. */
+    private static final int FREE_LEADS_PER_SKEW = 8;
+
+    /** So a fleet of 500 settles within three quarters of the skew. */
+    private static final int HALVINGS_PER_SKEW = 16;
+
+    /** A push shrinks at a tenth of the speed of time, so that even a saturated lane works it off. */
+    private static final int PUSH_FADES_ONE_IN = 10;
+
+    /** One rise may be a clock's doing. A lead that rises at grant after grant is demand. */
+    private static final int RISES_OF_SATURATION = 2;
+
+    static LanePacing beforeFirstGrant(long skewMillis) {
+        return new LanePacing(skewMillis, false, 0, 0, 0, false);
+    }
+
+    /** Returns the pacing for a grant at this lead, so long after the one before. */
+    LanePacing at(long newLeadMillis, long sinceLastGrantMillis) {
+        long fadedMillis = Math.min(newLeadMillis, pushMillis - sinceLastGrantMillis / PUSH_FADES_ONE_IN);
+        long newPushMillis = isPush(newLeadMillis) ? newLeadMillis : Math.max(0, fadedMillis);
+        long demandMillis = newLeadMillis - newPushMillis;
+        boolean hasRisen = hasSeenGrant && demandMillis > freeLeadMillis() && newLeadMillis > leadMillis;
+        int rises = hasRisen ? risesInARow + 1 : 0;
+        boolean saturated = rises >= RISES_OF_SATURATION || (isSaturated && demandMillis > freeLeadMillis() / 2);
+        return new LanePacing(skewMillis, true, newLeadMillis, newPushMillis, rises, saturated);
+    }
+
+    /** Paced demand stays below three quarters of the skew, and never gains half of the skew between two grants. */
+    private boolean isPush(long newLeadMillis) {
+        return newLeadMillis > skewMillis * 3 / 4 && (!hasSeenGrant || newLeadMillis - leadMillis > skewMillis / 2);
+    }
+
+    /** Returns the most that this grant may take. */
+    long longestStepMillis() {
+        return Math.max(1, Math.min(LONGEST_STEP_MILLIS, Math.round(share() * ROUND_MILLIS)));
+    }
+
+    /** Returns how long to wait before the next request, after a segment of this length. */
+    long delayMillis(long grantedMillis) {
+        long limitMillis = risesInARow > 0 ? LONGEST_ROUND_MILLIS : ROUND_MILLIS;
+        return share() == 1 ? 0 : (long) Math.min(limitMillis, grantedMillis / share());
+    }
+
+    private double share() {
+        double pacedMillis = Math.max(0, leadMillis - pushMillis - freeLeadMillis());
+        return Math.pow(2, -pacedMillis * HALVINGS_PER_SKEW / skewMillis);
+    }
+
+    private long freeLeadMillis() {
+        return skewMillis / FREE_LEADS_PER_SKEW;
+    }
+}

@@ -1,0 +1,140 @@
+package dev.sleet.hybrid.internal.runtime;
+
+import dev.sleet.core.internal.Events;
+import dev.sleet.core.internal.Timeline;
+import dev.sleet.core.internal.cursor.AsyncCalls;
+import dev.sleet.core.internal.cursor.BlockingCalls;
+import dev.sleet.core.internal.cursor.Cursor;
+import dev.sleet.core.internal.cursor.CursorSettings;
+import dev.sleet.core.internal.cursor.Lifespan;
+import dev.sleet.core.internal.cursor.RollbackGuard;
+import dev.sleet.hybrid.HybridStatus;
+import dev.sleet.hybrid.internal.Settings;
+import dev.sleet.hybrid.internal.clock.ClockWatch;
+import dev.sleet.hybrid.internal.clock.Moment;
+import dev.sleet.hybrid.internal.clock.ReferenceClock;
+import dev.sleet.hybrid.internal.lane.Lane;
+import dev.sleet.hybrid.internal.lease.LeaseKeeper;
+import dev.sleet.hybrid.internal.route.Parts;
+import dev.sleet.hybrid.internal.route.Route;
+import dev.sleet.hybrid.internal.route.RouteGuide;
+import dev.sleet.hybrid.internal.route.Router;
+import dev.sleet.hybrid.internal.route.StatusReader;
+import dev.sleet.segment.internal.ledger.NamespaceLedger;
+import dev.sleet.segment.internal.runtime.Lifecycle;
+import dev.sleet.segment.internal.runtime.Transactions;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+
+/** One running generator. It wires the parts together, keeps them going when nobody calls, and stops them. */
+public final class Engine implements Lifecycle.Client {
+    private final Settings settings;
+    private final Lifecycle lifecycle;
+    private final Cursor cursor;
+    private final Parts parts;
+    private final Router router;
+    private final RouteGuide guide;
+    private final StatusReader statusReader;
+    private final BlockingCalls blockingCalls;
+    private final AsyncCalls asyncCalls;
+
+    /** Set once the first claim has been answered. No route is chosen before that. */
+    private volatile @Nullable Future<?> timer;
+
+    /** @param firstMillis the earliest time that an ID may have */
+    Engine(Settings settings, NamespaceLedger ledger, ReferenceClock clocks, Lifespan lifespan, long firstMillis) {
+        this.settings = settings;
+        this.lifecycle = settings.backend().lifecycle();
+        Moment now = clocks.now();
+        CursorSettings forCursor = settings.forCursor();
+        RollbackGuard guard = new RollbackGuard(settings.policy(), Math.min(now.wallMillis(), now.referenceMillis()));
+        this.cursor = new Cursor(forCursor, guard, firstMillis);
+        LeaseKeeper leases = new LeaseKeeper(settings, ledger.leases(), clocks, cursor, this::afterReply);
+        Lane lane = new Lane(settings, ledger.lane(), clocks, cursor, this::afterReply);
+        this.parts = new Parts(cursor, lifespan, clocks, new ClockWatch(settings, clocks, guard, leases), leases, lane);
+        this.router = new Router(settings, parts);
+        this.guide = new RouteGuide(settings, parts, router);
+        this.statusReader = new StatusReader(settings, parts, router, guide);
+        this.blockingCalls = new BlockingCalls(forCursor, cursor, guide);
+        this.asyncCalls = new AsyncCalls(forCursor, cursor, guide, this::runAfter);
+    }
+
+    /** Claims a lease, or failing that a segment, and starts the timer. */
+    void start() {
+        settings.backend().transactions().await(parts.leases().start(), Transactions.REPLY_TIMEOUT);
+        timer = lifecycle.register(this, settings.tick(), () -> Events.withoutWaiting(this::tick));
+        Timeline timeline = settings.timeline();
+        long startedAtNanos = timeline.nanoTime();
+        Moment now = new Moment();
+        while (true) {
+            Future<?> reply = guide.nextReply();
+            long waitedNanos = timeline.nanoTime() - startedAtNanos;
+            Route route = router.update(now);
+            if (!route.isEmpty()) {
+                return;
+            }
+            timeline.await(reply, guide.nanosToWaitForRange(route, now, waitedNanos, Transactions.REPLY_TIMEOUT));
+        }
+    }
+
+    /** The timer serves every generator of the database, so it waits for no listener. */
+    private Route tick() {
+        parts.leases().tick();
+        parts.lane().tick();
+        Moment now = new Moment();
+        Route route = router.update(now);
+        parts.lifespan().warnIfEndingSoon(now.referenceMillis());
+        // A wall clock that has stopped would otherwise never be looked at again.
+        cursor.recheck();
+        asyncCalls.wake();
+        return route;
+    }
+
+    private void afterReply() {
+        try {
+            if (timer != null && !cursor.isClosed()) {
+                router.update(new Moment());
+            }
+        } finally {
+            guide.wakeWaitingCalls();
+        }
+    }
+
+    private void runAfter(long delayNanos, Runnable task) {
+        var unused = lifecycle.runAfter(delayNanos, task);
+    }
+
+    @Override
+    public CompletableFuture<?> stop() {
+        cursor.close();
+        Future<?> running = timer;
+        if (running != null) {
+            running.cancel(false);
+        }
+        guide.wakeWaitingCalls();
+        asyncCalls.wake();
+        return parts.leases().release();
+    }
+
+    /** Stops issuing, and gives the release of the lease a second. */
+    public void close() {
+        lifecycle.stop(this);
+    }
+
+    public Cursor cursor() {
+        return cursor;
+    }
+
+    public BlockingCalls blockingCalls() {
+        return blockingCalls;
+    }
+
+    public AsyncCalls asyncCalls() {
+        return asyncCalls;
+    }
+
+    public HybridStatus status() {
+        return statusReader.read(blockingCalls.failedCalls() + asyncCalls.failedCalls());
+    }
+}
