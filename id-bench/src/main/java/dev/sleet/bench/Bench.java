@@ -1,6 +1,8 @@
 package dev.sleet.bench;
 
 import dev.sleet.bench.growth.Growth;
+import dev.sleet.bench.growth.Loads;
+import dev.sleet.bench.numbers.NumberSpeed;
 import dev.sleet.bench.rollback.Rollback;
 import dev.sleet.bench.speed.Speed;
 import picocli.CommandLine;
@@ -11,7 +13,7 @@ import picocli.CommandLine.ScopeType;
 /** The benchmark command. A missed goal is a result; only a run that could not measure exits with an error. */
 @Command(
         name = "id-bench/run",
-        subcommands = {Speed.class, Rollback.class, Growth.class})
+        subcommands = {Speed.class, Rollback.class, Growth.class, Loads.class, NumberSpeed.class})
 public final class Bench {
     @Option(
             names = {"-h", "--help"},

@@ -5,14 +5,22 @@ import dev.sleet.core.IdGenerator;
 import dev.sleet.core.IdListener;
 import dev.sleet.core.SetupException;
 import dev.sleet.core.UnknownKeyException;
+import dev.sleet.core.internal.Events;
 import dev.sleet.core.internal.Require;
 import dev.sleet.segment.internal.keys.KeyCache;
-import dev.sleet.segment.internal.keys.KeySource;
+import dev.sleet.segment.internal.keys.Supply;
 import dev.sleet.segment.internal.keys.Tuning;
+import dev.sleet.segment.internal.numbers.Numbers;
 import dev.sleet.segment.internal.runtime.Backend;
+import dev.sleet.segment.internal.runtime.Lifecycle;
 import dev.sleet.segment.internal.store.CounterTable;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Counters for business keys: 1, 2, 3 and so on, with gaps. Each key's IDs are unique among all processes and rise within
@@ -20,12 +28,22 @@ import java.util.List;
  *
  * <p>A key is 1 to 128 ASCII letters, digits and {@code _ . : / -}. Case and surrounding space do not matter. Any other
  * key is an {@link IllegalArgumentException}.
+ *
+ * <p>It also serves {@linkplain #numbers readable numbers}, which are counters printed with a prefix and a date.
  */
 public final class SegmentAllocator implements AutoCloseable {
-    private final KeyCache keys;
+    private static final Duration POLL_EVERY = Duration.ofSeconds(10);
 
-    private SegmentAllocator(KeyCache keys) {
-        this.keys = keys;
+    private final Supply supply;
+    private final KeyCache keys;
+    private final Numbers numbers;
+    private final Lifecycle.Client client = this::stop;
+    private volatile @Nullable Future<?> timer;
+
+    private SegmentAllocator(Supply supply) {
+        this.supply = supply;
+        this.keys = new KeyCache(supply);
+        this.numbers = new Numbers(supply);
     }
 
     /** Returns a builder for an allocator on {@code database}. */
@@ -44,6 +62,16 @@ public final class SegmentAllocator implements AutoCloseable {
     }
 
     /**
+     * Returns whether the key has a counter, or would get one through {@link Builder#autoCreateKeys}. It asks the database,
+     * and uses no ID.
+     *
+     * @throws IdException if the database does not answer within seconds
+     */
+    public boolean hasKey(String key) {
+        return keys.exists(key);
+    }
+
+    /**
      * Returns the key's generator, which can be kept and shared. This runs no SQL: if the key has no counter, asking
      * for an ID throws {@link UnknownKeyException}.
      */
@@ -52,7 +80,24 @@ public final class SegmentAllocator implements AutoCloseable {
     }
 
     /**
-     * Loads a first segment for each key, so that no later call has to wait for it. It uses no ID.
+     * Returns a generator of readable numbers, such as {@code ORD20261225-000123} for the template
+     * <code>ORD{date:yyyyMMdd}-{n:6}</code>. The counter starts at 1 for each value of the date, and needs no row to be
+     * created first. The same arguments give the same generator, and this does not wait for the database.
+     *
+     * @param key names the number's counters, which are separate from the business key of that name
+     * @param template text, one counter <code>{n}</code> or <code>{n:WIDTH}</code>, and optionally one
+     *     <code>{date:PATTERN}</code> made of {@code yyyy} or {@code yy}, {@code MM}, {@code dd} and {@code HH}
+     * @param zone the zone in which the database's time is turned into a date
+     * @throws IllegalArgumentException with the fix, if the template is malformed, could print a number twice, or gives
+     *     numbers of more than 64 characters
+     */
+    public NumberGenerator numbers(String key, String template, ZoneId zone) {
+        return numbers.generator(key, template, zone);
+    }
+
+    /**
+     * Loads a first segment for each key, so that no later call has to wait for it. It uses no ID. The keys are granted
+     * together, and one that fails does not keep the others from loading.
      *
      * @throws IdException if a key is unknown, or the database does not answer within seconds
      */
@@ -62,13 +107,33 @@ public final class SegmentAllocator implements AutoCloseable {
 
     /** Returns figures from memory. It runs no SQL. */
     public AllocatorStatus status() {
-        return keys.status();
+        return supply.status(
+                Stream.concat(keys.status().stream(), numbers.status().stream()).toList());
     }
 
     /** Stops issuing. The buffered IDs are never issued, and leave a gap. It can be called again. */
     @Override
     public void close() {
-        keys.close();
+        supply.backend().lifecycle().stop(client);
+    }
+
+    private SegmentAllocator start() {
+        timer = supply.backend().lifecycle().register(client, POLL_EVERY, () -> {
+            keys.maintain();
+            supply.poll(keys, numbers.maintain());
+        });
+        return this;
+    }
+
+    private CompletableFuture<?> stop() {
+        supply.close();
+        keys.sealAll();
+        numbers.sealAll();
+        Future<?> running = timer;
+        if (running != null) {
+            running.cancel(false);
+        }
+        return CompletableFuture.completedFuture(true);
     }
 
     /** Collects settings. One that is out of range, or in conflict, throws {@link IllegalArgumentException}. */
@@ -82,7 +147,7 @@ public final class SegmentAllocator implements AutoCloseable {
         private int maxKeys = 100_000;
         private boolean autoCreateKeys;
         private boolean leafAlloc;
-        private IdListener listener = event -> {};
+        private IdListener listener = Events.NO_LISTENER;
 
         private Builder(Backend backend) {
             this.backend = backend;
@@ -159,13 +224,13 @@ public final class SegmentAllocator implements AutoCloseable {
             Require.that(
                     !(leafAlloc && autoCreateKeys),
                     "autoCreateKeys cannot be used with leafAlloc, which creates no rows. Turn one off");
-            KeySource.Settings settings = new KeySource.Settings(
+            Supply.Settings settings = new Supply.Settings(
                     leafAlloc ? CounterTable.LEAF_ALLOC : CounterTable.ID_SEGMENT,
                     new Tuning(minStep, maxStep, prefetchAt, segmentLifetime),
                     autoCreateKeys,
+                    maxKeys,
                     callTimeout);
-            return new SegmentAllocator(
-                    KeyCache.start(new KeySource(backend, settings, backend.events(listener)), maxKeys));
+            return new SegmentAllocator(new Supply(backend, settings, backend.events(listener))).start();
         }
     }
 }

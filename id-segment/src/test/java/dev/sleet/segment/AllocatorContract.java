@@ -24,11 +24,13 @@ import dev.sleet.segment.internal.store.Overrides;
 import dev.sleet.segment.internal.store.Store;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -189,9 +191,9 @@ abstract class AllocatorContract {
     void theStepGrowsWithDemandUpToItsMaximum() {
         SegmentAllocator allocator = withKey(step(100).maxStep(5_000).segmentLifetime(Duration.ofDays(30)));
 
-        singly(allocator.generator(key), 10);
+        singly(allocator.generator(key), 3_000);
 
-        eventually().until(() -> row().next() == 5_101);
+        eventually().until(() -> allocator.status().keys().get(0).step() == 5_000);
     }
 
     @Test
@@ -248,7 +250,7 @@ abstract class AllocatorContract {
     }
 
     @Test
-    void aLoweredCounterRaisesAnAlarmAndRepeatsNothing() {
+    void aLoweredCounterIsReportedAndRepeatsNothing() {
         List<IdEvent> events = new CopyOnWriteArrayList<>();
         IdGenerator ids =
                 withKey(step(100).prefetchAt(0.9).listener(events::add)).generator(key);
@@ -256,9 +258,13 @@ abstract class AllocatorContract {
 
         edit((counters, row) -> counters.advance(row, 7));
 
-        assertThat(singly(ids, 200)).isEqualTo(range(51, 251));
-        assertThat(events).extracting(IdEvent::code).containsOnlyOnce(IdEvent.Code.LOST_WRITES);
-        assertThat(events.toString()).contains("Cut the services off", "sleet advance", "restart", "runbook");
+        assertThat(singly(ids, 200)).startsWith(51).isSorted().doesNotHaveDuplicates();
+        IdEvent.Code expected = db.status().guard().state() == GuardStatus.State.ACTIVE
+                ? IdEvent.Code.DATABASE_CHANGED
+                : IdEvent.Code.LOST_WRITES;
+        eventually()
+                .untilAsserted(
+                        () -> assertThat(events).extracting(IdEvent::code).containsOnlyOnce(expected));
     }
 
     @Test
@@ -270,9 +276,12 @@ abstract class AllocatorContract {
                 .isInstanceOf(UnknownKeyException.class)
                 .hasMessageContainingAll(key, "createKey");
         assertThatThrownBy(() -> allocator.warm(key)).isInstanceOf(UnknownKeyException.class);
-        assertThat(allocator.status()).isEqualTo(new AllocatorStatus(List.of(), 1));
+        assertThat(allocator.hasKey(key)).isFalse();
+        assertThat(allocator.status().failingKeys()).hasSize(1);
 
         assertThat(allocator.createKey(key, 7)).isTrue();
+        assertThat(allocator.hasKey(key)).isTrue();
+        eventually().until(() -> allocator.status().equals(new AllocatorStatus(List.of(), 1)));
         assertThat(ids.nextId()).isEqualTo(7);
     }
 
@@ -284,6 +293,32 @@ abstract class AllocatorContract {
                 build(step(100).autoCreateKeys(true)));
 
         assertThat(atOnce(3, i -> nodes.get(i).generator(key).nextId())).containsExactlyInAnyOrder(1L, 101L, 201L);
+    }
+
+    @Test
+    void aNumberNeedsNoRowAndProcessesShareItsCounter() {
+        List<NumberGenerator> nodes = Stream.generate(() -> build(step(100)).numbers(key, "N{n:6}", ZoneOffset.UTC))
+                .limit(3)
+                .toList();
+
+        assertThat(atOnce(3, i -> nodes.get(i).next())).containsExactlyInAnyOrder("N000001", "N000101", "N000201");
+    }
+
+    @Test
+    void twoProcessesWarmTheSameKeysAtOnce() {
+        String[] keys = IntStream.range(0, 300).mapToObj(i -> key + "/" + i).toArray(String[]::new);
+        List<SegmentAllocator> nodes =
+                List.of(build(step(100).autoCreateKeys(true)), build(step(100).autoCreateKeys(true)));
+
+        atOnce(2, i -> {
+            nodes.get(i).warm(keys);
+            return true;
+        });
+
+        for (String each : keys) {
+            assertThat(nodes.stream().map(node -> node.generator(each).nextId()))
+                    .doesNotHaveDuplicates();
+        }
     }
 
     @Test

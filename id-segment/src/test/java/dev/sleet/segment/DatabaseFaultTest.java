@@ -211,6 +211,8 @@ class DatabaseFaultTest {
     @Test
     void connectionsThatHaveTurnedReadOnlyAreReplaced() {
         try (Site site = Site.withKeys(Engine.POSTGRESQL, "order")) {
+            // The first allocator ever has to record the server's identity.
+            site.builder(site.connect(), 100).build().close();
             String alter = "ALTER DATABASE " + site.sql.name() + " SET default_transaction_read_only = ";
             site.sql.execute(alter + "on");
             IdDatabase db = site.keep(IdDatabase.connect(site.sql.url(), site.sql.user(), site.sql.password(), 1));
@@ -259,7 +261,7 @@ class DatabaseFaultTest {
             relay.restore();
 
             assertThat(onceRecovered(ids)).isEqualTo(101);
-            assertThat(site.codes()).endsWith(IdEvent.Code.DATABASE_RECOVERED);
+            eventually().untilAsserted(() -> assertThat(site.codes()).endsWith(IdEvent.Code.DATABASE_RECOVERED));
         }
     }
 }

@@ -1,9 +1,11 @@
 package dev.sleet.segment;
 
 import dev.sleet.core.IdException;
+import dev.sleet.segment.internal.runtime.VirtualTimeline;
 import dev.sleet.segment.internal.store.Store;
 import dev.sleet.segment.internal.store.Tables;
 import dev.sleet.segment.internal.store.memory.MemoryStore;
+import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Deque;
 import java.util.Objects;
@@ -13,9 +15,18 @@ import java.util.function.Function;
 
 /** A store in memory on which a test decides when each transaction runs, and when its reply arrives. */
 final class HeldStore implements Store {
-    private final MemoryStore memory = new MemoryStore(InstantSource.system());
+    private final MemoryStore memory;
     private final Deque<Held<?>> held = new ConcurrentLinkedDeque<>();
     private volatile boolean holding;
+    private volatile Runnable onHeld = () -> {};
+
+    HeldStore() {
+        this(InstantSource.system());
+    }
+
+    HeldStore(InstantSource clock) {
+        this.memory = new MemoryStore(clock);
+    }
 
     final class Held<T> {
         private final Function<Tables, T> work;
@@ -46,6 +57,12 @@ final class HeldStore implements Store {
         this.holding = holding;
     }
 
+    /** Makes each later transaction run and reply after the latency, in virtual time. */
+    void delayOn(VirtualTimeline time, Duration latency) {
+        holding = true;
+        onHeld = () -> time.schedule(latency.toNanos(), () -> next().finish());
+    }
+
     int waiting() {
         return held.size();
     }
@@ -61,6 +78,7 @@ final class HeldStore implements Store {
         }
         Held<T> transaction = new Held<>(work);
         held.add(transaction);
+        onHeld.run();
         return transaction.reply;
     }
 

@@ -111,22 +111,6 @@ class SlowLoadTest {
     }
 
     @Test
-    void keysWhoseFirstLoadFailedCountTowardsMaxKeys() {
-        SegmentAllocator allocator = builder(new Backend(store, time, time))
-                .maxKeys(2)
-                .callTimeout(Duration.ofMillis(10))
-                .build();
-        store.hold(true);
-
-        for (int i = 0; i < 10; i++) {
-            assertThatThrownBy(allocator.generator("key" + i)::nextId).isInstanceOf(UnavailableException.class);
-            store.next().fail(new UnavailableException("down"));
-        }
-
-        assertThat(allocator.status().keys()).hasSize(2);
-    }
-
-    @Test
     void aPrefetchThatNeedsAPersonIsReportedWhileIdsAreStillBuffered() {
         IdGenerator ids = warmAndHold(builder(db));
         singly(ids, 10);

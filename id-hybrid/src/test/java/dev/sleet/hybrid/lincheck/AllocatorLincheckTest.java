@@ -49,7 +49,7 @@ class AllocatorLincheckTest {
 
         @Operation
         public void evict() {
-            segments.warm("invoice");
+            segments.warm("refund");
         }
 
         @Operation

@@ -3,57 +3,55 @@ package dev.sleet.segment.internal.keys;
 import dev.sleet.core.IdException;
 import dev.sleet.core.internal.Timeline;
 import dev.sleet.segment.AllocatorStatus;
-import dev.sleet.segment.internal.runtime.Transactions;
-import dev.sleet.segment.internal.store.Grant;
+import dev.sleet.segment.internal.ledger.KeyRequest;
 import dev.sleet.segment.internal.store.Overrides;
-import java.util.ArrayDeque;
-import java.util.Queue;
-import java.util.concurrent.CompletableFuture;
+import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One key's segments: the current one, and the next once it has been prefetched. One load runs at a time, so they arrive
- * and serve in order. Calls come here about twice a segment; the lock is never held during a wait or a transaction.
+ * One counter's segments in this process, and the decision when to load another. Calls come here about twice a segment.
+ * The lock is never held during a wait or a transaction.
  */
 final class KeyBuffer {
-    private static final long RETRY_NANOS = 100 * Timeline.NANOS_PER_MILLI;
+    private static final long RETRY_AFTER_FAILURE_NANOS = 100 * Timeline.NANOS_PER_MILLI;
 
-    private final String key;
-    private final KeySource source;
-    private final KeyCache cache;
+    /** While a load is due and cannot start, calls look again each time that this share of the rest has been used. */
+    private static final int RETRIES_PER_REMAINDER = 64;
+
+    private final Counter counter;
+    private final KeyLoader loader;
     private final KeyHandle handle;
     private final ReentrantLock lock = new ReentrantLock();
-    private final Queue<Segment> ahead = new ArrayDeque<>(1);
-    private final Queue<Waiter> waiters = new ArrayDeque<>(1);
-    private final Demand demand;
-    private volatile Segment current = Segment.EMPTY;
     private volatile boolean sealed;
-    private volatile boolean pinned = true;
-    private Tuning tuning;
+
+    // The lock guards the fields from here on.
+    private final Stock stock = new Stock();
+    private final DemandMeter meter;
+    private Overrides overrides = Overrides.NONE;
     private boolean loading;
-    private long granted;
-    private long usedWhenAsked;
-    private long lastStep;
-    private long knownEnd;
+
+    /** No load starts before this: the last one is still awaited, or has only just failed. */
+    private long nextLoadAtNanos;
+
     private @Nullable IdException failure;
-    private long failedAt;
 
-    /** A call that found nothing. It is served first from the next segment, so faster threads cannot starve it. */
-    private record Waiter(int count, CompletableFuture<Run> run) {}
+    /** The demand to expect of a counter that is not in use yet. */
+    private @Nullable Demand forecast;
 
-    KeyBuffer(String key, KeySource source, KeyCache cache) {
-        this.key = key;
-        this.source = source;
-        this.cache = cache;
-        this.handle = new KeyHandle(cache, key);
-        this.tuning = source.tuning(Overrides.NONE);
-        this.demand = new Demand(now());
+    private long idsUsedWhenAsked;
+
+    KeyBuffer(Counter counter, KeyLoader loader, KeyHandle handle) {
+        this.counter = counter;
+        this.loader = loader;
+        this.handle = handle;
+        this.nextLoadAtNanos = loader.nanoTime();
+        this.meter = new DemandMeter(nextLoadAtNanos);
     }
 
-    String key() {
-        return key;
+    Counter counter() {
+        return counter;
     }
 
     /** Returns the handle that lookups by name share, so that they allocate nothing. It outlives this buffer. */
@@ -61,82 +59,170 @@ final class KeyBuffer {
         return handle;
     }
 
-    Segment current() {
-        return current;
+    Segment currentSegment() {
+        return stock.current();
     }
 
     boolean isSealed() {
         return sealed;
     }
 
-    /** Returns whether the first load is still under way. An eviction then would waste it, and could do so for ever. */
-    boolean isPinned() {
-        return pinned;
+    boolean hasHadSegment() {
+        return locked(stock::hasHadSegment);
     }
 
-    boolean hasHadSegment() {
-        return locked(() -> granted > 0);
+    /** Returns the failure of the latest load, or null if it succeeded. */
+    @Nullable
+    IdException failure() {
+        return locked(() -> failure);
+    }
+
+    Demand demand() {
+        return locked(() -> forecast != null ? forecast : meter.read(stock.idsUsed(), loader.nanoTime()));
+    }
+
+    AllocatorStatus.Key status() {
+        return locked(() ->
+                new AllocatorStatus.Key(counter.key(), stock.idsBuffered(), stock.lastStep(), demand().idsPerSecond()));
     }
 
     boolean wasUsedSinceLastAsked() {
         return locked(() -> {
-            long before = usedWhenAsked;
-            usedWhenAsked = granted - buffered();
-            return usedWhenAsked != before;
+            long before = idsUsedWhenAsked;
+            idsUsedWhenAsked = stock.idsUsed();
+            return idsUsedWhenAsked != before;
         });
     }
 
-    /** Returns up to {@code count} IDs, or none if this buffer is sealed. A count of 0 only waits for a segment. */
-    Run draw(int count, long deadline) {
-        Waiter waiter = new Waiter(count, new CompletableFuture<>());
+    /** Serves the claim at once if there are IDs, and otherwise keeps it for the next segment. */
+    void claim(Claim claim) {
         update(() -> {
-            waiters.add(waiter);
-            serveWaiters();
-        });
-        while (!waiter.run().isDone()) {
-            long left = deadline - now();
-            if (left <= 0 && locked(() -> waiters.remove(waiter))) {
-                throw source.timedOut(key, locked(() -> failure));
+            if (forecast != null) {
+                meter.continueFrom(forecast, stock.idsUsed(), loader.nanoTime());
+                forecast = null;
             }
-            source.timeline().await(waiter.run(), Math.min(left, RETRY_NANOS));
-            prefetch();
-        }
-        return source.resultOf(waiter.run());
+            stock.addClaim(claim);
+            return sealed ? stock.settleAll(new Claim.Evicted()) : stock.serve();
+        });
     }
 
-    /** Starts a load if one is due. */
-    void prefetch() {
-        update(() -> {});
+    /** Takes a claim out of the line. Returns false if it has just been settled. */
+    boolean withdraw(Claim claim) {
+        boolean withdrawn = locked(() -> stock.removeClaim(claim));
+        handle.home().review(this);
+        return withdrawn;
+    }
+
+    void loadIfDue() {
+        update(List::of);
     }
 
     /** Takes up the row's latest settings, and tops up if they ask for more. */
-    void retune(Overrides overrides) {
-        update(() -> tuning = source.tuning(overrides));
+    void retune(Overrides latest) {
+        update(() -> {
+            overrides = latest;
+            return List.of();
+        });
+    }
+
+    /** Stocks a counter that is not in use yet for this demand. */
+    void prepareFor(Demand expected) {
+        update(() -> {
+            forecast = expected;
+            return List.of();
+        });
     }
 
     /** Stops serving for good. This must come before another buffer for the key can start. */
     void seal() {
-        update(() -> {
+        List<Claim> evicted = locked(() -> {
             sealed = true;
-            current.seal();
-            ahead.clear();
-            serveWaiters();
+            stock.discard();
+            return stock.settleAll(new Claim.Evicted());
+        });
+        evicted.forEach(Claim::wake);
+    }
+
+    /** Seals a buffer that has never had a segment, if nobody waits for one and none is on its way. */
+    void sealIfAbandoned() {
+        locked(() -> {
+            if (!stock.hasHadSegment() && !stock.hasClaims() && !isAwaitingLoad()) {
+                sealed = true;
+            }
+            return sealed;
         });
     }
 
-    AllocatorStatus.Key status() {
-        return locked(() -> new AllocatorStatus.Key(key, buffered(), lastStep, idsPerSecond()));
+    /** Sizes the segment as late as possible, with the row locked, so that it covers all who are waiting by then. */
+    long nextStep(Overrides row, KeyRequest.Room room) {
+        return locked(() -> counter.stepRule().step(row, demand(), stock.idsClaimed(), room));
     }
 
-    /** Makes a change under the lock, and then starts the load that the new state calls for. */
-    private void update(Runnable change) {
-        boolean load = locked(() -> {
-            change.run();
-            return planLoad();
+    /** Stores a granted segment, and returns the claims to wake. */
+    List<Claim> loaded(Segment segment, Overrides row) {
+        return update(() -> {
+            endLoad(0, null);
+            if (sealed) {
+                return List.of();
+            }
+            meter.closeWindow(stock.idsUsed(), loader.nanoTime());
+            overrides = row;
+            stock.add(segment);
+            return stock.serve();
         });
-        if (load) {
-            source.load(key, this::request, this::arrive, this::fail);
+    }
+
+    /** Notes a failed load, and returns the claims to wake. They go on waiting if a retry can help. */
+    List<Claim> loadFailed(IdException cause) {
+        return cause.isRetryable() ? failLoad(cause, List::of) : loadRefused(cause);
+    }
+
+    /** Notes a load that will not be tried again for those who are waiting, and returns their claims to wake. */
+    List<Claim> loadRefused(IdException cause) {
+        return failLoad(cause, () -> stock.settleAll(new Claim.Failed(cause)));
+    }
+
+    /** Notes a load that ended with no answer about this counter, and returns whether calls are waiting. */
+    boolean loadPutOff(long delayNanos) {
+        update(() -> {
+            endLoad(delayNanos, failure);
+            return List.of();
+        });
+        return locked(stock::hasClaims);
+    }
+
+    private List<Claim> failLoad(IdException cause, Supplier<List<Claim>> settled) {
+        return update(() -> {
+            endLoad(RETRY_AFTER_FAILURE_NANOS, cause);
+            return settled.get();
+        });
+    }
+
+    private void endLoad(long pauseNanos, @Nullable IdException cause) {
+        loading = false;
+        failure = cause;
+        nextLoadAtNanos = loader.nanoTime() + pauseNanos;
+    }
+
+    private boolean isAwaitingLoad() {
+        return loading && loader.nanoTime() - nextLoadAtNanos < 0;
+    }
+
+    /** Makes a change under the lock, starts the load that the new state calls for, and returns the settled claims. */
+    private List<Claim> update(Supplier<List<Claim>> change) {
+        List<Claim> settled;
+        LoadQueue.Reason reason;
+        lock.lock();
+        try {
+            settled = change.get();
+            reason = planLoad() ? stock.reasonToLoad() : null;
+        } finally {
+            lock.unlock();
         }
+        if (reason != null) {
+            loader.load(this, reason);
+        }
+        return settled;
     }
 
     /** Returns whether to load now, and tells the hot path at which offset to ask again. */
@@ -144,103 +230,23 @@ final class KeyBuffer {
         if (sealed) {
             return false;
         }
-        long loadAfter = tuning.loadAfter(current.size, idsAhead());
+        Segment current = stock.current();
+        long loadAfter = counter.stepRule().defaults().with(overrides).loadAfter(current.size, stock.idsAhead());
         long used = current.used();
-        boolean due = !waiters.isEmpty() || (granted > 0 && used >= loadAfter);
-        boolean start = due && !loading && (failure == null || now() - failedAt >= RETRY_NANOS);
-        loading |= start;
-        // After a failure, traffic sets off the next try; it does so sooner as the segment drains.
-        long askAt = loading ? current.size : due ? used + current.left() / 64 : loadAfter - 1;
-        current.quietBelow = Math.min(askAt, current.size);
+        boolean due = stock.hasClaims() || (stock.hasHadSegment() && used >= loadAfter) || isShortOfForecast();
+        boolean start = due && loader.nanoTime() - nextLoadAtNanos >= 0;
+        if (start) {
+            loading = true;
+            nextLoadAtNanos = loader.nanoTime() + KeyLoader.GIVE_UP_AFTER_NANOS;
+        }
+        long askAt = due ? used + current.left() / RETRIES_PER_REMAINDER : loadAfter - 1;
+        current.quietBelow = loading ? current.size : Math.min(askAt, current.size);
         return start;
     }
 
-    /** Sizes the segment as late as possible, with the row locked, so that it covers all who are waiting by then. */
-    private KeySource.Request request(Overrides overrides) {
-        return locked(() -> {
-            long wanted = waiters.stream().mapToLong(Waiter::count).sum();
-            return new KeySource.Request(
-                    knownEnd, Math.max(wanted, source.tuning(overrides).step(idsPerSecond())));
-        });
-    }
-
-    private void arrive(Grant grant) {
-        update(() -> {
-            loading = false;
-            failure = null;
-            if (!sealed) {
-                demand.restart(granted - buffered(), now());
-                tuning = source.tuning(grant.row().overrides());
-                knownEnd = grant.end();
-                lastStep = grant.end() - grant.start();
-                granted += lastStep;
-                ahead.add(new Segment(grant.start(), lastStep));
-                serveWaiters();
-            }
-        });
-        unpin();
-    }
-
-    private void fail(Throwable thrown) {
-        IdException cause = Transactions.failureOf(thrown);
-        if (KeySource.isUnknownKey(cause) && !hasHadSegment()) {
-            cache.forget(this);
-        }
-        update(() -> {
-            loading = false;
-            failure = cause;
-            failedAt = now();
-            while (!cause.isRetryable() && !waiters.isEmpty()) {
-                waiters.remove().run().completeExceptionally(cause);
-            }
-        });
-        unpin();
-    }
-
-    private void unpin() {
-        if (pinned) {
-            pinned = false;
-            cache.reweigh(this);
-        }
-    }
-
-    /** Serves waiters in their order. The hot path sees a new segment only after they have had their share. */
-    private void serveWaiters() {
-        Segment from = current;
-        while (true) {
-            if (from.left() == 0 && !ahead.isEmpty()) {
-                from = ahead.remove();
-            }
-            if (waiters.isEmpty() || (from.left() == 0 && ahead.isEmpty() && !sealed)) {
-                break;
-            }
-            int count = waiters.element().count();
-            long offset = from.take(count);
-            if (offset < from.size || sealed) {
-                waiters.remove().run().complete(from.run(offset, count));
-            }
-        }
-        current = from;
-    }
-
-    private long idsAhead() {
-        long ids = 0;
-        for (Segment segment : ahead) {
-            ids += segment.size;
-        }
-        return ids;
-    }
-
-    private long buffered() {
-        return current.left() + idsAhead();
-    }
-
-    private double idsPerSecond() {
-        return demand.idsPerSecond(granted - buffered(), now());
-    }
-
-    private long now() {
-        return source.timeline().nanoTime();
+    /** Half a step is enough, or each small rise of the forecast would cost a load. */
+    private boolean isShortOfForecast() {
+        return forecast != null && 2 * stock.idsBuffered() < counter.stepRule().stepFor(overrides, forecast);
     }
 
     private <T extends @Nullable Object> T locked(Supplier<T> action) {

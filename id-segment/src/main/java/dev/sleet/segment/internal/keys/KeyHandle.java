@@ -1,20 +1,22 @@
 package dev.sleet.segment.internal.keys;
 
-import dev.sleet.core.IdException;
 import dev.sleet.core.IdGenerator;
 import dev.sleet.core.internal.Require;
+import java.util.concurrent.CompletableFuture;
 
 /**
  * The generator of one key. It keeps the segment that it last used, which is safe because a segment is used up or sealed
  * before any later one serves. So a key's IDs rise across all handles, and across an eviction.
  */
 final class KeyHandle implements IdGenerator {
-    private final KeyCache cache;
+    private final Calls calls;
+    private final KeyHome home;
     private final String key;
     private volatile Segment segment = Segment.EMPTY;
 
-    KeyHandle(KeyCache cache, String key) {
-        this.cache = cache;
+    KeyHandle(Calls calls, KeyHome home, String key) {
+        this.calls = calls;
+        this.home = home;
         this.key = key;
     }
 
@@ -22,52 +24,66 @@ final class KeyHandle implements IdGenerator {
     public long nextId() {
         Segment from = segment;
         long offset = from.take(1);
-        return offset < from.quietBelow
-                ? from.start + offset
-                : finish(from, offset, 1).first();
+        return offset < from.quietBelow ? from.idAt(offset) : nextIdNearEnd(from, offset);
+    }
+
+    private long nextIdNearEnd(Segment from, long offset) {
+        if (offset >= from.size) {
+            return calls.finishBlocking(this, new long[1], 0)[0];
+        }
+        prefetch();
+        return from.idAt(offset);
     }
 
     @Override
     public long[] nextIds(int count) {
         long[] ids = new long[Require.batchSize(count)];
-        int filled = 0;
-        while (filled < count) {
-            Segment from = segment;
-            Run run = finish(from, from.take(count - filled), count - filled);
-            for (int i = 0; i < run.length(); i++) {
-                ids[filled + i] = run.first() + i;
-            }
-            filled += run.length();
-        }
-        return ids;
+        int filled = fillFromSegment(ids);
+        return filled == count ? ids : calls.finishBlocking(this, ids, filled);
     }
 
-    /** Turns claimed offsets into at least one ID, from the next segment if they were void. */
-    private Run finish(Segment from, long offset, int count) {
+    @Override
+    public CompletableFuture<Long> nextIdAsync() {
+        return nextIdsAsync(1).thenApply(ids -> ids[0]);
+    }
+
+    @Override
+    public CompletableFuture<long[]> nextIdsAsync(int count) {
+        long[] ids = new long[Require.batchSize(count)];
+        int filled = fillFromSegment(ids);
+        return filled == count ? CompletableFuture.completedFuture(ids) : calls.finishAsync(this, ids, filled);
+    }
+
+    String key() {
+        return key;
+    }
+
+    KeyHome home() {
+        return home;
+    }
+
+    /** Makes later calls start with the buffer's current segment. */
+    void follow(KeyBuffer buffer) {
+        segment = buffer.currentSegment();
+    }
+
+    /** Returns how many of the IDs the kept segment could give. */
+    private int fillFromSegment(long[] ids) {
+        Segment from = segment;
+        long offset = from.take(ids.length);
         if (offset >= from.size) {
-            return draw(count);
+            return 0;
         }
-        if (offset + count > from.quietBelow) {
-            cache.prefetch(key);
+        if (offset + ids.length > from.quietBelow) {
+            prefetch();
         }
-        return from.run(offset, count);
+        return from.run(offset, ids.length).copyTo(ids, 0);
     }
 
-    private Run draw(int count) {
-        long deadline = cache.deadline();
-        try {
-            while (true) {
-                KeyBuffer buffer = cache.buffer(key);
-                Run run = buffer.draw(count, deadline);
-                if (!run.isNone()) {
-                    segment = buffer.current();
-                    return run;
-                }
-                cache.checkDeadline(key, deadline);
-            }
-        } catch (IdException e) {
-            cache.countFailure();
-            throw e;
+    private void prefetch() {
+        KeyBuffer buffer = home.bufferIfPresent(key);
+        if (buffer != null) {
+            buffer.loadIfDue();
         }
     }
 }

@@ -1,10 +1,15 @@
 package dev.sleet.segment.internal.keys;
 
-/** Consecutive IDs that one call has claimed. */
-record Run(long first, int length) {
-    static final Run NONE = new Run(0, 0);
+/** Evenly spaced IDs that one call has won from one segment. */
+record Run(long first, int length, long stride) implements Claim.Outcome {
 
-    boolean isNone() {
-        return first == 0;
+    /** Writes the IDs into the array from {@code index} on, and returns the index after the last. */
+    int copyTo(long[] ids, int index) {
+        long id = first;
+        for (int i = index; i < index + length; i++) {
+            ids[i] = id;
+            id += stride;
+        }
+        return index + length;
     }
 }

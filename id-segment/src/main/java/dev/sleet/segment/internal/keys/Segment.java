@@ -4,21 +4,27 @@ import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 
 /** A granted range of a key's IDs. Callers claim offsets with one atomic add; those past the size are void. */
 final class Segment {
-    static final Segment EMPTY = new Segment(0, 0);
+    static final Segment EMPTY = new Segment(0, 0, 1);
 
     private static final AtomicLongFieldUpdater<Segment> TAKEN =
             AtomicLongFieldUpdater.newUpdater(Segment.class, "taken");
 
-    final long start;
     final long size;
-    private volatile long taken;
 
     /** Offsets below this need no attention. From it on, the buffer may want to start a load. */
     volatile long quietBelow;
 
-    Segment(long start, long size) {
-        this.start = start;
+    private final long first;
+
+    /** The distance between two IDs: 1, or the number of regions. */
+    private final long stride;
+
+    private volatile long taken;
+
+    Segment(long first, long size, long stride) {
+        this.first = first;
         this.size = size;
+        this.stride = stride;
     }
 
     /** Claims {@code count} offsets and returns the first. */
@@ -26,9 +32,13 @@ final class Segment {
         return TAKEN.getAndAdd(this, count);
     }
 
-    /** Returns the IDs that a claim of {@code count} offsets from {@code offset} has won. */
+    long idAt(long offset) {
+        return first + offset * stride;
+    }
+
+    /** Returns the IDs that a claim of {@code count} offsets from {@code offset}, which is below the size, has won. */
     Run run(long offset, int count) {
-        return offset < size ? new Run(start + offset, (int) Math.min(count, size - offset)) : Run.NONE;
+        return new Run(idAt(offset), (int) Math.min(count, size - offset), stride);
     }
 
     long used() {

@@ -1,0 +1,164 @@
+package dev.sleet.segment.internal.numbers;
+
+import dev.sleet.core.IdEvent;
+import dev.sleet.core.internal.Events;
+import dev.sleet.core.internal.UserText;
+import dev.sleet.segment.AllocatorStatus;
+import dev.sleet.segment.NumberGenerator;
+import dev.sleet.segment.internal.keys.Counter;
+import dev.sleet.segment.internal.keys.OwnedCounter;
+import dev.sleet.segment.internal.keys.StepRule;
+import dev.sleet.segment.internal.keys.Supply;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The generator of one number. It holds two periods at most: the current one and, towards its end, the one that follows.
+ * It only ever moves to a later period, so the date never goes back.
+ */
+final class NumberSeries implements NumberGenerator {
+    /** The warning comes when this share of a width's values has been used. */
+    private static final double WARN_AT_SHARE = 0.8;
+
+    private final NumberSpec spec;
+    private final Supply supply;
+    private final DatabaseClock clock;
+    private final StepRule stepRule;
+
+    /** Drawn at random from the upper half of what is allowed, so that a fleet does not load all at once. */
+    private final long leadMillis;
+
+    /** Guards changes of period, which must not cross a close. It is not held during a load. */
+    private final ReentrantLock lock = new ReentrantLock();
+
+    private volatile PeriodNumbers current;
+    private @Nullable PeriodNumbers following;
+
+    NumberSeries(NumberSpec spec, Supply supply, DatabaseClock clock, StepRule stepRule) {
+        this.spec = spec;
+        this.supply = supply;
+        this.clock = clock;
+        this.stepRule = stepRule;
+        long longestMillis = spec.longestLead().toMillis();
+        this.leadMillis = supply.backend().timeline().random().nextLong(longestMillis / 2, longestMillis + 1);
+        this.current = open(spec.periodAt(clock.nowMillis()));
+    }
+
+    @Override
+    public String next() {
+        return now().next();
+    }
+
+    @Override
+    public List<String> next(int count) {
+        return now().next(count);
+    }
+
+    @Override
+    public CompletableFuture<String> nextAsync() {
+        return nextAsync(1).thenApply(numbers -> numbers.get(0));
+    }
+
+    @Override
+    public CompletableFuture<List<String>> nextAsync(int count) {
+        return Events.withoutWaiting(() -> now().nextAsync(count));
+    }
+
+    @Override
+    public void warm() {
+        now().counter().warm();
+    }
+
+    NumberSpec spec() {
+        return spec;
+    }
+
+    AllocatorStatus.Key status() {
+        return current.counter().status();
+    }
+
+    /** Stocks the following period if it is near, and returns the counters in memory. */
+    List<OwnedCounter> maintain() {
+        PeriodNumbers present = now();
+        PeriodNumbers near = followingIfNear(present);
+        if (near == null) {
+            return List.of(present.counter());
+        }
+        near.counter().prepareToFollow(present.counter());
+        return List.of(present.counter(), near.counter());
+    }
+
+    void seal() {
+        lock.lock();
+        try {
+            current.counter().seal();
+            if (following != null) {
+                following.counter().seal();
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private PeriodNumbers now() {
+        PeriodNumbers numbers = current;
+        return clock.nowMillis() < numbers.period().endMillis() ? numbers : moveOn();
+    }
+
+    /** The period that ends is not sealed: calls that began in it may still be waiting for its segment. */
+    private PeriodNumbers moveOn() {
+        lock.lock();
+        try {
+            long nowMillis = clock.nowMillis();
+            if (nowMillis >= current.period().endMillis() && !supply.isClosed()) {
+                Period period = spec.periodAt(nowMillis);
+                current = following != null && following.period().hasDateOf(period) ? following : open(period);
+                following = null;
+            }
+            return current;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private @Nullable PeriodNumbers followingIfNear(PeriodNumbers present) {
+        lock.lock();
+        try {
+            long endMillis = present.period().endMillis();
+            boolean near = clock.nowMillis() >= endMillis - leadMillis;
+            if (!present.equals(current) || supply.isClosed()) {
+                return null;
+            }
+            if (near && following == null) {
+                following = open(spec.periodAt(endMillis));
+            }
+            return following;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private PeriodNumbers open(Period period) {
+        Template template = spec.template();
+        Printer printer = template.printerAt(period.localStart());
+        Counter counter = spec.counterOf(period, stepRule);
+        long warnFrom = template.width() == null ? Long.MAX_VALUE : (long) (template.range() * WARN_AT_SHARE);
+        return new PeriodNumbers(
+                period,
+                new OwnedCounter(supply, counter),
+                printer,
+                new PeriodNumbers.WidthWarning(warnFrom, () -> warnOfWidth(printer, warnFrom)));
+    }
+
+    private void warnOfWidth(Printer printer, long reached) {
+        supply.events()
+                .raise(
+                        IdEvent.Code.NUMBER_WIDTH_ENDING,
+                        "The number " + UserText.quote(spec.key()) + " has reached "
+                                + UserText.quote(printer.print(reached)) + ". After "
+                                + UserText.quote(printer.print(spec.template().range() - 1))
+                                + " it grows by a digit. Check that columns and parsers accept that, and widen {n}.");
+    }
+}

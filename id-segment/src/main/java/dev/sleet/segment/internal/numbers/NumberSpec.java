@@ -1,0 +1,45 @@
+package dev.sleet.segment.internal.numbers;
+
+import dev.sleet.segment.internal.Names;
+import dev.sleet.segment.internal.keys.Counter;
+import dev.sleet.segment.internal.keys.StepRule;
+import dev.sleet.segment.internal.ledger.KeyRequest;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
+
+/** What a caller has asked for: a key, a template and the zone of its date. */
+record NumberSpec(String key, Template template, ZoneId zone) {
+    /** Longer than most outages. A restart within it leaves a gap at the start of the following period. */
+    private static final Duration LONGEST_LEAD = Duration.ofHours(2);
+
+    /** A failover then leaves most of a width's values, even if it comes several times in one period. */
+    private static final int HEADROOMS_PER_RANGE = 10;
+
+    Period periodAt(long millis) {
+        DatePattern date = template.date();
+        return date == null ? Period.ENDLESS : Period.at(Instant.ofEpochMilli(millis), zone, date.period());
+    }
+
+    /** Returns how long before a period begins any process may load it. */
+    Duration longestLead() {
+        DatePattern date = template.date();
+        return date != null && date.period() == ChronoUnit.HOURS ? Duration.ofHours(1) : LONGEST_LEAD;
+    }
+
+    Counter counterOf(Period period, StepRule stepRule) {
+        long earliestUseMillis = template.date() == null
+                ? Long.MAX_VALUE
+                : period.localStart()
+                        .atZone(zone)
+                        .toInstant()
+                        .minus(longestLead())
+                        .toEpochMilli();
+        return new Counter(
+                Names.periodOfNumber(key, template.dateDigitsAt(period.localStart())),
+                stepRule,
+                true,
+                new KeyRequest.Series(template.range() / HEADROOMS_PER_RANGE, earliestUseMillis));
+    }
+}

@@ -1,0 +1,103 @@
+package dev.sleet.segment.internal.numbers;
+
+import dev.sleet.core.internal.Require;
+import dev.sleet.core.internal.UserText;
+import dev.sleet.segment.AllocatorStatus;
+import dev.sleet.segment.NumberGenerator;
+import dev.sleet.segment.internal.Names;
+import dev.sleet.segment.internal.keys.OwnedCounter;
+import dev.sleet.segment.internal.keys.StepRule;
+import dev.sleet.segment.internal.keys.Supply;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** An allocator's numbers. They stay in memory until it closes, since each has to be ready for its next period. */
+public final class Numbers {
+    /** At about 3 KB each, this bounds what a caller who makes up keys can cost. */
+    private static final int MOST_NUMBERS = 10_000;
+
+    private final Supply supply;
+    private final DatabaseClock clock;
+
+    // Both guarded by this object's monitor.
+    private final Map<String, List<NumberSeries>> byKey = new HashMap<>();
+    private final List<NumberSeries> all = new ArrayList<>();
+
+    /** Waits for a reading of the database's clock. */
+    public Numbers(Supply supply) {
+        this.supply = supply;
+        this.clock = new DatabaseClock(supply.backend(), supply.events());
+    }
+
+    /** Returns the one generator for these arguments. */
+    public NumberGenerator generator(String key, String template, ZoneId zone) {
+        supply.checkOpen();
+        Require.that(
+                !supply.settings().isOnLeafAlloc(),
+                "An allocator on leaf_alloc creates no rows, so it cannot serve numbers. Use one without leafAlloc");
+        NumberSpec spec =
+                new NumberSpec(Names.normalize("key", key), Template.parse(template), Require.present("zone", zone));
+        if (isEmpty()) {
+            // The clock is not read while there are no numbers, so its last reading may be days old.
+            clock.refresh();
+        }
+        return findOrAdd(spec);
+    }
+
+    /** Returns the figures of each number's current period, once that has had a segment. */
+    public List<AllocatorStatus.Key> status() {
+        return snapshot().stream()
+                .map(NumberSeries::status)
+                .filter(status -> status.step() > 0)
+                .toList();
+    }
+
+    /** Reads the clock, stocks the periods that are near, and returns the counters whose rows are to be polled. */
+    public List<OwnedCounter> maintain() {
+        if (!isEmpty()) {
+            clock.refresh();
+        }
+        return snapshot().stream().flatMap(series -> series.maintain().stream()).toList();
+    }
+
+    public synchronized void sealAll() {
+        all.forEach(NumberSeries::seal);
+        all.clear();
+        byKey.clear();
+    }
+
+    private synchronized NumberSeries findOrAdd(NumberSpec spec) {
+        supply.checkOpen();
+        for (NumberSeries known : byKey.getOrDefault(spec.key(), List.of())) {
+            if (known.spec().equals(spec)) {
+                return known;
+            }
+            Require.that(
+                    !known.spec().template().couldCollideWith(spec.template()),
+                    "key=%s already has a template that differs from this one only in its digits, so the two could print"
+                            + " the same number. Give one of them a letter of its own",
+                    UserText.quote(spec.key()));
+        }
+        Require.that(
+                all.size() < MOST_NUMBERS,
+                "An allocator serves at most %s numbers. Share one among callers, or use several allocators",
+                MOST_NUMBERS);
+        StepRule stepRule =
+                StepRule.forNumbers(supply.settings().tuning(), spec.template().range());
+        NumberSeries series = new NumberSeries(spec, supply, clock, stepRule);
+        all.add(series);
+        byKey.computeIfAbsent(spec.key(), unused -> new ArrayList<>()).add(series);
+        return series;
+    }
+
+    private synchronized boolean isEmpty() {
+        return all.isEmpty();
+    }
+
+    private synchronized List<NumberSeries> snapshot() {
+        return List.copyOf(all);
+    }
+}

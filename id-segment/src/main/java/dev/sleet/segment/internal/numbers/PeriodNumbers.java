@@ -1,0 +1,61 @@
+package dev.sleet.segment.internal.numbers;
+
+import dev.sleet.segment.internal.keys.OwnedCounter;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** The numbers of one period. A value is printed only with the date of the row that it came from. */
+final class PeriodNumbers {
+    private final Period period;
+    private final OwnedCounter counter;
+    private final Printer printer;
+    private final WidthWarning warning;
+    private final AtomicBoolean warned = new AtomicBoolean();
+
+    /**
+     * What to do when the counter nears the end of its width.
+     *
+     * @param fromValue the first value that calls for it
+     */
+    record WidthWarning(long fromValue, Runnable action) {}
+
+    PeriodNumbers(Period period, OwnedCounter counter, Printer printer, WidthWarning warning) {
+        this.period = period;
+        this.counter = counter;
+        this.printer = printer;
+        this.warning = warning;
+    }
+
+    Period period() {
+        return period;
+    }
+
+    OwnedCounter counter() {
+        return counter;
+    }
+
+    String next() {
+        return print(counter.ids().nextId());
+    }
+
+    List<String> next(int count) {
+        return print(counter.ids().nextIds(count));
+    }
+
+    CompletableFuture<List<String>> nextAsync(int count) {
+        return counter.ids().nextIdsAsync(count).thenApply(this::print);
+    }
+
+    private List<String> print(long[] values) {
+        return Arrays.stream(values).mapToObj(this::print).toList();
+    }
+
+    private String print(long value) {
+        if (value >= warning.fromValue() && !warned.get() && warned.compareAndSet(false, true)) {
+            warning.action().run();
+        }
+        return printer.print(value);
+    }
+}
