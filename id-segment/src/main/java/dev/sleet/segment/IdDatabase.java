@@ -22,8 +22,8 @@ public sealed interface IdDatabase extends AutoCloseable permits Backend {
     /**
      * Connects with a pool of its own, which holds one connection when idle and six at most.
      *
-     * @param jdbcUrl a {@code jdbc:mysql:}, {@code jdbc:postgresql:} or {@code jdbc:sqlite:} URL
-     * @throws SetupException if the driver is missing or the login is refused
+     * @param jdbcUrl any URL that a driver on the class path accepts. Of several hosts, the one that takes writes is used
+     * @throws SetupException if no driver accepts the URL, the login is refused, or the database is of another kind
      * @throws UnavailableException if the server does not answer
      */
     static IdDatabase connect(String jdbcUrl, @Nullable String user, @Nullable String password) {
@@ -43,7 +43,8 @@ public sealed interface IdDatabase extends AutoCloseable permits Backend {
 
     /**
      * Borrows connections from a pool of the application's, and never closes that pool. When the application holds all
-     * of its connections, Sleet cannot refill; {@link #connect} has no such risk.
+     * of its connections, Sleet cannot refill; {@link #connect} has no such risk. A data source that routes needs a
+     * default target, as Sleet's threads carry no routing key.
      */
     static IdDatabase of(DataSource dataSource) {
         return Backend.open(JdbcStore.borrowing(Require.present("dataSource", dataSource)));

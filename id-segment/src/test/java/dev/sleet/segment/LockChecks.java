@@ -23,9 +23,9 @@ final class LockChecks {
         this.db = pooling.open(site, site.sql.url(), site.sql.name(), Site.ACCOUNT_PASSWORD, CONNECTIONS);
     }
 
-    /** Writes for longer than a reply may take, so that a session that was given up on would be replaced. */
-    void assertWritesFailWithinThePool(String nameOfLock) {
-        for (int round = 0; round < 2; round++) {
+    /** Writes one row in each round. A session that Sleet gave up on would be replaced, and add to the count. */
+    void assertWritesFailWithinThePool(int rounds, String nameOfLock) {
+        for (int round = 0; round < rounds; round++) {
             String key = "round" + round;
             IdException failure = failureOf(() -> insertKey(db, key));
 

@@ -18,8 +18,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 class PgBouncerTest {
     private static final String SESSION_STATE = """
             SELECT pg_backend_pid()
-                || (SELECT COALESCE(string_agg(' ' || name || '=' || setting, ''), '')
-                    FROM pg_settings WHERE source = 'session')
+                || (SELECT string_agg(' ' || name || '=' || setting, '' ORDER BY name) FROM pg_settings)
                 || (SELECT ' prepared: ' || COUNT(*) FROM pg_prepared_statements)
                 || (SELECT ' locks: ' || COUNT(*) FROM pg_locks WHERE locktype = 'advisory' AND pid = pg_backend_pid())""";
 
@@ -27,6 +26,7 @@ class PgBouncerTest {
     @EnumSource
     void sleetLeavesNothingOnTheSessionThatItShares(Pooling pooling) throws SQLException {
         try (Site site = Site.empty(Engine.POSTGRESQL)) {
+            site.sql.execute("ALTER DATABASE " + site.sql.name() + " SET default_transaction_isolation = serializable");
             PgBouncer bouncer = site.keep(PgBouncer.before(site.sql));
             Connection application = site.keep(bouncer.connect());
             String before = ask(application, SESSION_STATE);

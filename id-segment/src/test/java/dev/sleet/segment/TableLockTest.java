@@ -2,12 +2,15 @@ package dev.sleet.segment;
 
 import static dev.sleet.segment.Requests.ask;
 import static dev.sleet.segment.Requests.failureOf;
-import static dev.sleet.segment.Requests.lockKey;
+import static dev.sleet.segment.Requests.run;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sleet.core.IdException;
+import dev.sleet.segment.internal.store.Locking;
 import dev.sleet.testkit.Engine;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -32,7 +35,7 @@ class TableLockTest {
                 holder.setAutoCommit(false);
                 ask(holder, lock);
 
-                checks.assertWritesFailWithinThePool("lock on the table id_segment");
+                checks.assertWritesFailWithinThePool(1, "lock on the table id_segment");
                 assertThat(checks.busySessions()).isZero();
             }
             checks.assertWritesResume();
@@ -45,7 +48,10 @@ class TableLockTest {
             IdDatabase db = site.connect();
             site.lock("order");
 
-            assertThat(failureOf(() -> lockKey(db, "order"))).hasMessageContaining("lock on a row of id_segment");
+            IdException failure =
+                    failureOf(() -> run(db, tables -> tables.guard().lockCounters(List.of("order"), Locking.WAIT)));
+
+            assertThat(failure).hasMessageContaining("lock on a row of id_segment");
         }
     }
 }

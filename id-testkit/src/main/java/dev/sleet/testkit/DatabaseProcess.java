@@ -192,7 +192,7 @@ public abstract sealed class DatabaseProcess implements AutoCloseable permits My
     }
 
     /** Below the ephemeral range, so that no outgoing connection takes the port while the server is down. */
-    private static int freePort() {
+    static int freePort() {
         for (int attempt = 1; ; attempt++) {
             int port = ThreadLocalRandom.current().nextInt(20_000, 30_000);
             try (ServerSocket probe = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {

@@ -3,6 +3,8 @@ package dev.sleet.testkit;
 import com.github.dockerjava.api.model.ExposedPort;
 import com.github.dockerjava.api.model.PortBinding;
 import com.github.dockerjava.api.model.Ports;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
@@ -28,17 +30,20 @@ final class DockerMySql {
         return sockets.anyMatch(Files::exists) && DockerClientFactory.instance().isDockerAvailable();
     }
 
-    static Server start() {
-        PortBinding onLoopback =
-                new PortBinding(Ports.Binding.bindIp(Server.LOOPBACK), ExposedPort.tcp(MySQLContainer.MYSQL_PORT));
-        MySQLContainer container = new MySQLContainer("mysql:8.4")
-                .withUsername("root")
-                .withCommand("--max-connections=2000")
-                .withCreateContainerCmdModifier(command ->
-                        Objects.requireNonNull(command.getHostConfig()).withPortBindings(onLoopback));
+    static Server start() throws UnknownHostException {
+        MySQLContainer container =
+                new MySQLContainer("mysql:8.4").withUsername("root").withCommand("--max-connections=2000");
+        // A build that runs in a container itself reaches the engine's ports through a gateway, and not on loopback.
+        if (InetAddress.getByName(container.getHost()).isLoopbackAddress()) {
+            PortBinding onLoopback =
+                    new PortBinding(Ports.Binding.bindIp(Server.LOOPBACK), ExposedPort.tcp(MySQLContainer.MYSQL_PORT));
+            container.withCreateContainerCmdModifier(
+                    command -> Objects.requireNonNull(command.getHostConfig()).withPortBindings(onLoopback));
+        }
         container.start();
-        return Server.onLoopback(
+        return Server.inPlainText(
                 Engine.MYSQL,
+                container.getHost(),
                 container.getMappedPort(MySQLContainer.MYSQL_PORT),
                 container.getUsername(),
                 container.getPassword());

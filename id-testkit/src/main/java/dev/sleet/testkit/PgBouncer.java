@@ -2,31 +2,22 @@ package dev.sleet.testkit;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
-import java.time.Duration;
-import java.util.concurrent.locks.LockSupport;
 
 /** Debian's PgBouncer in transaction mode, with a single server session that all of its clients share in turn. */
 public final class PgBouncer implements AutoCloseable {
     private static final Path PROGRAM = Path.of("/usr/sbin/pgbouncer");
-    private static final Duration PATIENCE = Duration.ofMinutes(1);
-    private static final Duration POLL = Duration.ofMillis(20);
 
     private final ScratchDirectory directory = ScratchDirectory.create("pgbouncer");
     private final String url;
     private final Process process;
 
     private PgBouncer(Server server, String database) throws IOException {
-        int port;
-        try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            port = probe.getLocalPort();
-        }
+        int port = DatabaseProcess.freePort();
         // It refuses to run as root.
         String account = System.getProperty("user.name").equals("root") ? "user = nobody" : "";
         Path settings = Files.writeString(directory.resolve("pgbouncer.ini"), """
@@ -88,19 +79,20 @@ public final class PgBouncer implements AutoCloseable {
     }
 
     private void awaitAnswer() throws IOException {
-        long deadline = System.nanoTime() + PATIENCE.toNanos();
-        while (true) {
-            try {
-                connect().close();
-                return;
-            } catch (SQLException notYet) {
-                if (!process.isAlive() || System.nanoTime() - deadline > 0) {
-                    String log = Files.readString(directory.resolve("log"));
-                    close();
-                    throw new IllegalStateException("PgBouncer did not start. Its log:\n" + log, notYet);
-                }
-                LockSupport.parkNanos(POLL.toNanos());
-            }
+        Patience.await("PgBouncer to start", () -> answers() || !process.isAlive());
+        if (!process.isAlive()) {
+            String log = Files.readString(directory.resolve("log"));
+            close();
+            throw new IllegalStateException("PgBouncer did not start. Its log:\n" + log);
+        }
+    }
+
+    private boolean answers() {
+        try {
+            connect().close();
+            return true;
+        } catch (SQLException notYet) {
+            return false;
         }
     }
 }

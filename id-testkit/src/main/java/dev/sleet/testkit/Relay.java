@@ -28,6 +28,7 @@ public final class Relay implements AutoCloseable {
     private final Set<RelayLink> links = ConcurrentHashMap.newKeySet();
     private final AtomicReference<@Nullable Tripwire> tripwire = new AtomicReference<>();
     private final AtomicInteger drops = new AtomicInteger();
+    private final AtomicInteger roundTrips = new AtomicInteger();
     private volatile InetSocketAddress target;
     private volatile State state = State.FORWARDING;
     private volatile Duration roundTrip = Duration.ZERO;
@@ -105,6 +106,11 @@ public final class Relay implements AutoCloseable {
         return drops.get();
     }
 
+    /** Returns how often a client has sent something after its server's last reply. */
+    public int roundTrips() {
+        return roundTrips.get();
+    }
+
     /** Returns the number of clients that are connected. */
     public int openConnections() {
         return links.size();
@@ -137,6 +143,10 @@ public final class Relay implements AutoCloseable {
         }
         drops.incrementAndGet();
         return armed;
+    }
+
+    void countRoundTrip() {
+        roundTrips.incrementAndGet();
     }
 
     void forget(RelayLink link) {

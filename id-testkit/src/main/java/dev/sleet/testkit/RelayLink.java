@@ -105,6 +105,9 @@ final class RelayLink {
     /** Waits only when the direction changes, so that a message in several packets is delayed once. */
     private void deliver(Socket receiver, byte[] packet, int length) throws IOException, InterruptedException {
         if (!receiver.equals(lastReceiver.getAndSet(receiver))) {
+            if (receiver.equals(server)) {
+                relay.countRoundTrip();
+            }
             TimeUnit.NANOSECONDS.sleep(relay.oneWayDelay().toNanos());
         }
         receiver.getOutputStream().write(packet, 0, length);

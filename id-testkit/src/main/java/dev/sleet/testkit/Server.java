@@ -21,7 +21,11 @@ record Server(Engine engine, String host, int port, String parameters, String us
     private static final int MYSQL_NO_SUCH_CONNECTION = 1094;
 
     static Server onLoopback(Engine engine, int port, String user, String password) {
-        return new Server(engine, LOOPBACK, port, plainText(engine), user, password);
+        return inPlainText(engine, LOOPBACK, port, user, password);
+    }
+
+    static Server inPlainText(Engine engine, String host, int port, String user, String password) {
+        return new Server(engine, host, port, plainText(engine), user, password);
     }
 
     /** Returns the server that {@code SLEET_TEST_<engine>_URL} names, if that is set. */

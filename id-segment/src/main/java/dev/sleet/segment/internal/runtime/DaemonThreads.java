@@ -1,5 +1,6 @@
 package dev.sleet.segment.internal.runtime;
 
+import java.lang.invoke.MethodHandles;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -10,6 +11,10 @@ import java.util.concurrent.atomic.AtomicInteger;
 /** Makes threads that never keep the JVM alive, and remembers them so that a close can see them end. */
 public final class DaemonThreads {
     private static final AtomicInteger NUMBERS = new AtomicInteger();
+
+    static {
+        FullHeap.loadAhead(MethodHandles.lookup(), FullHeap.class);
+    }
 
     private final Set<Thread> threads = ConcurrentHashMap.newKeySet();
 

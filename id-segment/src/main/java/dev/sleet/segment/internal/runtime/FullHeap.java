@@ -1,5 +1,6 @@
 package dev.sleet.segment.internal.runtime;
 
+import java.lang.invoke.MethodHandles;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +16,33 @@ public final class FullHeap {
     @SuppressWarnings("UnusedVariable")
     private static volatile byte @Nullable [] probe;
 
+    static {
+        loadAhead(
+                MethodHandles.lookup(),
+                CompletableFuture.class,
+                Error.class,
+                InterruptedException.class,
+                LockSupport.class,
+                OutOfMemoryError.class,
+                RuntimeException.class,
+                Throwable.class);
+    }
+
     private FullHeap() {}
+
+    /**
+     * Loads and initialises classes that are first used when something fails. Loading needs memory, and a class whose
+     * initialisation once ran out of it is unusable for the life of the JVM.
+     */
+    public static void loadAhead(MethodHandles.Lookup lookup, Class<?>... classes) {
+        try {
+            for (Class<?> type : classes) {
+                lookup.ensureInitialized(type);
+            }
+        } catch (IllegalAccessException e) {
+            throw new IllegalArgumentException(e);
+        }
+    }
 
     /** Waits until there is memory again. */
     public static void awaitRoom() {

@@ -73,8 +73,8 @@ final class Commits {
             return;
         }
         String query = session.dialect() == Dialect.MYSQL ? WAITING_ON_MYSQL : WAITING_ON_POSTGRESQL;
-        List<String> waits =
-                session.tryQuery(query, row -> String.valueOf(row.getString(1))).orElse(List.of());
+        List<String> waits = Probe.rows(session, query, row -> String.valueOf(row.getString(1)))
+                .orElse(List.of());
         if (!waits.isEmpty()) {
             throw new Diagnosis(Fault.COMMITS_HELD, "its state is " + waits.get(0), null);
         }

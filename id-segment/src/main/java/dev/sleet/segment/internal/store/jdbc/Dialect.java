@@ -53,7 +53,8 @@ public enum Dialect {
             case MYSQL -> List.of();
             case POSTGRESQL ->
                 List.of("SET TRANSACTION ISOLATION LEVEL READ COMMITTED", """
-                        SELECT set_config('lock_timeout', '%ss', true),
+                        SELECT set_config('application_name', 'sleet', true),
+                               set_config('lock_timeout', '%ss', true),
                                set_config('statement_timeout', '%ss', true),
                                set_config('idle_in_transaction_session_timeout', '%ss', true)""".formatted(
                                 limits.lockSeconds(), limits.statementSeconds(), Limits.SILENCE_SECONDS));

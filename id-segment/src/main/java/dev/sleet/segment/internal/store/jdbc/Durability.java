@@ -34,17 +34,10 @@ final class Durability {
     }
 
     private static Map<String, String> settings(Session session) {
-        Optional<List<Map.Entry<String, String>>> rows;
-        try {
-            rows = session.tryQuery(
-                    query(session.dialect()), row -> Map.entry(row.getString(1), String.valueOf(row.getString(2))));
-        } catch (Session.Failed e) {
-            Fault fault = Fault.of(e);
-            if (fault.isOutage() || fault == Fault.CONFLICT) {
-                throw e;
-            }
-            rows = Optional.empty();
-        }
+        Optional<List<Map.Entry<String, String>>> rows = Probe.rows(
+                session,
+                query(session.dialect()),
+                row -> Map.entry(row.getString(1), String.valueOf(row.getString(2))));
         if (rows.isEmpty()) {
             LOG.info("The database does not show its settings, so Sleet cannot check that it keeps every commit.");
         }

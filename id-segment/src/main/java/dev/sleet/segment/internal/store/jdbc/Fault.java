@@ -4,6 +4,8 @@ import dev.sleet.core.IdException;
 import dev.sleet.core.IdException.Reason;
 import dev.sleet.core.SetupException;
 import dev.sleet.core.UnavailableException;
+import java.util.EnumSet;
+import java.util.Set;
 
 /** The kinds of SQL failure, and what each calls for. {@link DriverErrors} tells them apart. */
 enum Fault {
@@ -69,6 +71,15 @@ enum Fault {
             "The SQLite file cannot be opened",
             "Check that its folder exists and is writable, and that it is a database.");
 
+    private static final Set<Reason> PASSING = EnumSet.of(
+            Reason.UNREACHABLE,
+            Reason.TIMEOUT,
+            Reason.READ_ONLY,
+            Reason.CONFLICT,
+            Reason.LOCKED,
+            Reason.OVERLOADED,
+            Reason.DATABASE_ERROR);
+
     private final Reason reason;
     private final String summary;
     private final String advice;
@@ -115,10 +126,7 @@ enum Fault {
 
     /** Returns whether it stays until a person changes something. */
     boolean isLasting() {
-        return switch (reason) {
-            case UNREACHABLE, TIMEOUT, READ_ONLY, CONFLICT, LOCKED, OVERLOADED, DATABASE_ERROR -> false;
-            default -> true;
-        };
+        return !PASSING.contains(reason);
     }
 
     /** One locked row or missing table says nothing of the server, and must not stop other keys or the lease. */

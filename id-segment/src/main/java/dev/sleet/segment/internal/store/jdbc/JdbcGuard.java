@@ -23,9 +23,11 @@ import java.util.stream.Stream;
 
 /** The SQL for {@code id_guard} and {@code id_ceiling}. */
 final class JdbcGuard implements GuardTables {
-    // In a result, the guard's columns are followed by the identity and the clock, then a counter, then its ceiling.
+    // In a result, the guard's columns are followed by the identity, read_only and the clock, then a counter, then
+    // its ceiling.
     private static final int IDENTITY_COLUMN = GuardSql.countOf(GUARD_COLUMNS) + 1;
-    private static final int CLOCK_COLUMN = IDENTITY_COLUMN + 1;
+    private static final int READ_ONLY_COLUMN = IDENTITY_COLUMN + 1;
+    private static final int CLOCK_COLUMN = READ_ONLY_COLUMN + 1;
     private static final int BEFORE_CEILING = CLOCK_COLUMN + GuardSql.countOf(SegmentCounters.COLUMNS);
 
     private static final String CEILINGS = "SELECT " + CEILING_COLUMNS + " FROM id_ceiling";
@@ -74,7 +76,8 @@ final class JdbcGuard implements GuardTables {
         if (!known.access().canRead()) {
             return new LockedCounters(GuardReading.unreadable(known.access()), counters.lock(names, locking), Map.of());
         }
-        String sql = "SELECT " + GuardSql.each(GUARD_COLUMNS, "g.%s", ", ") + ", " + known.identity() + ", ("
+        String sql = "SELECT " + GuardSql.each(GUARD_COLUMNS, "g.%s", ", ") + ", " + known.identity() + ", "
+                + (session.dialect() == Dialect.MYSQL ? "@@read_only" : "NULL") + ", ("
                 + session.dialect().clockQuery() + ")";
         // The lock is taken in the subquery, so that it covers the counters alone and not the row that all share.
         sql += names.isEmpty()
@@ -88,6 +91,7 @@ final class JdbcGuard implements GuardTables {
         List<GuardReading> readings = session.query(
                 sql,
                 row -> {
+                    session.sawReadOnlySetting(row.getString(READ_ONLY_COLUMN));
                     if (!names.isEmpty() && row.getString(CLOCK_COLUMN + 1) != null) {
                         locked.add(SegmentCounters.read(row, CLOCK_COLUMN));
                     }

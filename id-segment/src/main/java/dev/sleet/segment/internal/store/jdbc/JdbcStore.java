@@ -6,9 +6,11 @@ import dev.sleet.core.internal.Timeline;
 import dev.sleet.core.internal.UserText;
 import dev.sleet.segment.DatabaseStatus;
 import dev.sleet.segment.internal.runtime.DaemonThreads;
+import dev.sleet.segment.internal.runtime.FullHeap;
 import dev.sleet.segment.internal.runtime.Workers;
 import dev.sleet.segment.internal.store.Store;
 import dev.sleet.segment.internal.store.Tables;
+import java.lang.invoke.MethodHandles;
 import java.sql.Connection;
 import java.time.Duration;
 import java.util.EnumMap;
@@ -34,11 +36,14 @@ public final class JdbcStore implements Store {
 
     private static final Duration CLOSE_PATIENCE = Duration.ofMillis(600);
 
+    static {
+        FullHeap.loadAhead(MethodHandles.lookup(), DriverErrors.class, Locks.class, Secrets.class);
+    }
+
     private final Sessions sessions;
     private final DaemonThreads threads;
     private final Resilience resilience = new Resilience(Timeline.system());
     private final Map<Queue, Workers> workers = new EnumMap<>(Queue.class);
-    private final ServerFacts facts = new ServerFacts();
     private volatile boolean closed;
 
     private JdbcStore(Pool pool, DaemonThreads threads, int connections) {
@@ -76,7 +81,7 @@ public final class JdbcStore implements Store {
         return submit(
                 queue,
                 Limits.ORDINARY,
-                session -> session.inTransaction(() -> work.apply(new JdbcTables(session, facts))));
+                session -> session.inTransaction(() -> work.apply(new JdbcTables(session, session.facts()))));
     }
 
     @Override

@@ -56,8 +56,7 @@ enum KnownDriver {
                         Map.entry("connectTimeout", String.valueOf(connectSeconds)),
                         Map.entry("socketTimeout", String.valueOf(replySeconds)),
                         // A statement that is prepared on the server would stay on a session that PgBouncer shares.
-                        Map.entry("prepareThreshold", "0"),
-                        Map.entry("ApplicationName", "sleet"));
+                        Map.entry("prepareThreshold", "0"));
             case SQLITE -> Map.of("journal_mode", "WAL", "synchronous", "FULL", "busy_timeout", "8000");
         };
     }

@@ -1,5 +1,6 @@
 package dev.sleet.segment.internal.store.jdbc;
 
+import dev.sleet.core.IdException.Reason;
 import dev.sleet.core.SetupException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -20,7 +21,6 @@ public final class Migrations {
     private static final int OLDEST_USABLE_VERSION = 1;
 
     private static final Pattern STATEMENT_END = Pattern.compile(";\\s*(\\n|$)");
-    private static final int DDL_SECONDS = 40;
 
     private Migrations() {}
 
@@ -37,7 +37,7 @@ public final class Migrations {
         int installed = installedVersion(session);
         List<String> pending =
                 scripts(session.dialect()).stream().skip(installed).toList();
-        try (Session.Undo timeout = session.limitWaits(DDL_SECONDS)) {
+        try {
             return session.inTransaction(() -> {
                 for (String script : pending) {
                     session.dialect().migrationLock().forEach(session::execute);
@@ -59,8 +59,11 @@ public final class Migrations {
 
     static void checkVersion(Session session) {
         if (version(session) < OLDEST_USABLE_VERSION) {
-            throw new SetupException("Sleet's tables are older than version " + OLDEST_USABLE_VERSION
-                    + ". Call db.migrate(), or run the migrations in sql/.");
+            throw new SetupException(
+                    Reason.SCHEMA_MISSING,
+                    "Sleet's tables are older than version " + OLDEST_USABLE_VERSION + ".",
+                    Fault.SCHEMA.advice(),
+                    null);
         }
         int oldestReader = oldestReader(session);
         if (oldestReader > FILES.size()) {

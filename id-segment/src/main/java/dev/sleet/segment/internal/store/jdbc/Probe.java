@@ -1,5 +1,7 @@
 package dev.sleet.segment.internal.store.jdbc;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 
 /** Runs statements that a server may well refuse, in a way that leaves the transaction usable. */
@@ -9,6 +11,13 @@ final class Probe {
     /** Returns why the server refused the statement, if it did. A lost connection or a timeout is thrown as ever. */
     static Optional<Fault> refusal(Session session, String sql) {
         return refusal(session, () -> session.execute(sql));
+    }
+
+    /** Returns a query's rows, or nothing if the server refused it. */
+    static <T> Optional<List<T>> rows(Session session, String sql, Session.Reader<T> reader) {
+        List<T> rows = new ArrayList<>();
+        Optional<Fault> refusal = refusal(session, () -> rows.addAll(session.query(sql, reader)));
+        return refusal.isEmpty() ? Optional.of(rows) : Optional.empty();
     }
 
     static Optional<Fault> refusal(Session session, Runnable statement) {

@@ -6,8 +6,6 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +16,7 @@ final class Session {
     private final Loan loan;
     private final Limits limits;
     private final Commits commits;
-    private final Map<Class<?>, Object> facts;
+    private final ServerFacts facts;
     private final boolean joinsStatements;
 
     /** Statements that travel with the next one, which saves them a round trip. */
@@ -59,7 +57,7 @@ final class Session {
         }
     }
 
-    Session(Loan loan, Limits limits, Commits commits, Map<Class<?>, Object> facts, boolean joinsStatements) {
+    Session(Loan loan, Limits limits, Commits commits, ServerFacts facts, boolean joinsStatements) {
         this.loan = loan;
         this.limits = limits;
         this.commits = commits;
@@ -69,6 +67,10 @@ final class Session {
 
     Dialect dialect() {
         return loan.dialect();
+    }
+
+    ServerFacts facts() {
+        return facts;
     }
 
     /** Returns the work's result only once it has been committed. */
@@ -137,20 +139,6 @@ final class Session {
         knownWritable = ReadOnlyCheck.isOff(setting);
     }
 
-    /** Returns a fact about the server. All of a store's sessions share it, until an outage may have moved them. */
-    <T> T remembered(Class<T> type, Supplier<T> find) {
-        T fact = type.cast(facts.get(type));
-        if (fact == null) {
-            fact = find.get();
-            facts.put(type, fact);
-        }
-        return fact;
-    }
-
-    Undo limitWaits(int seconds) throws SQLException {
-        return loan.limitReplies(seconds);
-    }
-
     /** Runs a statement that has no values, and ignores any rows. */
     void execute(String sql) {
         // MySQL commits DDL at once, so a check at the end would come too late.
@@ -176,30 +164,6 @@ final class Session {
                 return result;
             }
         });
-    }
-
-    /**
-     * Runs a query that the server may refuse for good, as for a missing table, function or privilege. It then returns
-     * nothing, and the transaction goes on. A failure that may pass is thrown.
-     */
-    <T> Optional<List<T>> tryQuery(String sql, Reader<T> reader, @Nullable Object... values) {
-        boolean failureEndsTransaction = dialect() == Dialect.POSTGRESQL;
-        if (failureEndsTransaction) {
-            send("SAVEPOINT before_try");
-        }
-        try {
-            return Optional.of(query(sql, reader, values));
-        } catch (Failed e) {
-            Fault fault = Fault.of(e);
-            if (failureEndsTransaction && !fault.isOutage()) {
-                send("ROLLBACK TO SAVEPOINT before_try");
-                latestSql = sql;
-            }
-            if (fault.isLasting()) {
-                return Optional.empty();
-            }
-            throw e;
-        }
     }
 
     private void send(String sql) {

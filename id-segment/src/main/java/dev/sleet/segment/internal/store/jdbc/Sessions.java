@@ -10,7 +10,7 @@ import java.util.concurrent.ThreadFactory;
 final class Sessions {
     private final Pool pool;
     private final Commits commits;
-    private final Map<Dialect, Map<Class<?>, Object>> facts = new ConcurrentHashMap<>();
+    private final Map<Dialect, ServerFacts> facts = new ConcurrentHashMap<>();
 
     /** Work on one connection. */
     @FunctionalInterface
@@ -29,7 +29,7 @@ final class Sessions {
             loan.take(pool);
             pool.prepare(loan, limits);
             // By dialect, as a routing data source can lead to databases of several kinds.
-            Map<Class<?>, Object> known = facts.computeIfAbsent(loan.dialect(), dialect -> new ConcurrentHashMap<>());
+            ServerFacts known = facts.computeIfAbsent(loan.dialect(), dialect -> new ServerFacts());
             return work.run(new Session(loan, limits, commits, known, pool.joinsStatements()));
         } catch (Throwable e) {
             learnFrom(e, loan);
@@ -44,6 +44,7 @@ final class Sessions {
             pool.afterError();
             loan.cut();
         } else if (Fault.of(failure).isOutage()) {
+            // The next connection may lead to another server.
             facts.clear();
             pool.afterOutage();
             if (!loan.hasConnection()) {
