@@ -1,5 +1,6 @@
 package dev.sleet.bench.torture;
 
+import dev.sleet.bench.Overlaps;
 import dev.sleet.core.DecodedId;
 import dev.sleet.core.IdLayout;
 import java.io.IOException;

@@ -29,7 +29,7 @@ final class Cluster implements AutoCloseable {
         Runtime.getRuntime().addShutdownHook(exitHook);
     }
 
-    void start(int nodes, Path directory, TrueTime trueTime, long seed) throws IOException, InterruptedException {
+    void start(int nodes, Path directory, long seed) throws IOException, InterruptedException {
         TestDatabase database = mySql.createDatabase();
         try (IdDatabase ids = IdDatabase.connect(database.url(), database.user(), database.password())) {
             ids.migrate();
@@ -40,7 +40,7 @@ final class Cluster implements AutoCloseable {
                 }
             }
         }
-        Host.Site site = new Host.Site(directory, faketime, database, nodes - 1, trueTime, seed);
+        Host.Site site = new Host.Site(directory, faketime, database, nodes - 1, seed);
         for (int number = 0; number < nodes; number++) {
             hosts.add(new Host(number, site));
         }

@@ -24,7 +24,7 @@ final class Host implements AutoCloseable {
     private volatile Launched current;
 
     /** What all hosts share. */
-    record Site(Path directory, Path faketime, TestDatabase database, int workers, TrueTime trueTime, long seed) {}
+    record Site(Path directory, Path faketime, TestDatabase database, int workers, long seed) {}
 
     private record Launched(Process process, Incarnation incarnation, CompletableFuture<?> heard) {}
 
@@ -138,7 +138,6 @@ final class Host implements AutoCloseable {
                         Node.class.getName(),
                         directory.toString(),
                         Integer.toString(site.workers()),
-                        Long.toString(site.trueTime().origin()),
                         Long.toString(31 * site.seed() + name.hashCode()))
                 .redirectError(logOf(incarnation).toFile());
         builder.environment().remove("FAKETIME");

@@ -2,6 +2,7 @@ package dev.sleet.bench.torture;
 
 import dev.sleet.hybrid.Mode;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +26,7 @@ final class Incarnation {
     private long readyAt = NOT_YET;
     private long endedAt = NOT_YET;
     private boolean endExpected;
-    private long clockError;
+    private Optional<ClockOrigin> clock = Optional.empty();
     private long drawn;
 
     record State(long since, Mode mode, int worker) {}
@@ -46,7 +47,7 @@ final class Incarnation {
             case STATE ->
                 states.add(
                         new State(Long.parseLong(first), Mode.valueOf(fields.get(2)), Integer.parseInt(fields.get(3))));
-            case CLOCK -> clockError = Long.parseLong(first);
+            case CLOCK -> clock = Optional.of(new ClockOrigin(Long.parseLong(first)));
             case DRAWN -> drawn = Long.parseLong(first);
             case SLOW -> slowCalls.add(new Span(Long.parseLong(first), Long.parseLong(fields.get(2))));
             case FAILED ->
@@ -87,8 +88,10 @@ final class Incarnation {
         return new Span(launchedAt, readyAt);
     }
 
-    synchronized long clockError() {
-        return clockError;
+    /** Returns whether this process is running, and last saw its clock this far from the machine's. */
+    synchronized boolean seesStep(Duration step, ClockOrigin machine) {
+        return isRunning()
+                && clock.filter(origin -> origin.isSteppedFrom(machine, step)).isPresent();
     }
 
     synchronized long drawn() {

@@ -114,12 +114,10 @@ final class Injector implements AutoCloseable {
         for (Host host : victims) {
             host.clock().set(fault.amount());
         }
-        long step = fault.amount().toMillis();
-        cluster.await(
-                "a node to see its clock step by " + step + " ms",
-                () -> victims.stream()
-                        .map(Host::current)
-                        .anyMatch(process -> process.isRunning() && Math.abs(process.clockError() - step) <= 1));
+        cluster.await("a node to see its clock step by " + fault.amount().toMillis() + " ms", () -> {
+            ClockOrigin machine = ClockOrigin.now();
+            return victims.stream().anyMatch(host -> host.current().seesStep(fault.amount(), machine));
+        });
         hold(fault);
         for (Host host : victims) {
             host.clock().set(Duration.ZERO);

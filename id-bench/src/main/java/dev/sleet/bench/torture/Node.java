@@ -11,7 +11,6 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -37,16 +36,14 @@ final class Node {
 
     private final HybridIdGenerator hybrid;
     private final SegmentAllocator segments;
-    private final TrueTime trueTime;
     private final List<Witness> witnesses = new ArrayList<>();
     private final List<Caller> callers = new ArrayList<>();
     private final List<Thread> threads = new ArrayList<>();
     private volatile boolean watching = true;
     private String state = "";
-    private long clockError;
+    private ClockOrigin toldOrigin = new ClockOrigin(0);
 
-    private Node(IdDatabase database, int workers, TrueTime trueTime) {
-        this.trueTime = trueTime;
+    private Node(IdDatabase database, int workers) {
         this.segments = SegmentAllocator.builder(database)
                 .segmentLifetime(SEGMENT_LIFETIME)
                 .listener(LISTENER)
@@ -60,7 +57,7 @@ final class Node {
                 .build();
     }
 
-    /** The arguments are the directory for journals, the number of worker IDs, the origin of true time, and a seed. */
+    /** The arguments are the directory for journals, the number of worker IDs, and a seed. */
     public static void main(String[] args) throws IOException, InterruptedException {
         Thread.setDefaultUncaughtExceptionHandler((thread, thrown) -> {
             thrown.printStackTrace();
@@ -70,8 +67,8 @@ final class Node {
         while (input.isAlive()) {
             try (IdDatabase database = IdDatabase.connect(
                     System.getenv(URL_VARIABLE), System.getenv(USER_VARIABLE), System.getenv(PASSWORD_VARIABLE))) {
-                Node node = new Node(database, Integer.parseInt(args[1]), new TrueTime(Long.parseLong(args[2])));
-                node.drawUntilEndOf(input, Path.of(args[0]), new SplittableRandom(Long.parseLong(args[3])));
+                Node node = new Node(database, Integer.parseInt(args[1]));
+                node.drawUntilEndOf(input, Path.of(args[0]), new SplittableRandom(Long.parseLong(args[2])));
             } catch (UnavailableException e) {
                 System.err.println("Could not start, and will try again: " + e.getMessage());
                 input.join(200);
@@ -139,16 +136,12 @@ final class Node {
         }
     }
 
-    /** Shows that a step has reached this JVM. A reading with a pause beside it is not exact enough to use. */
+    /** Lets the run see that a step has reached this JVM. A poor reading is put right by a later one. */
     private void watchClock() {
-        long before = System.nanoTime();
-        Instant wall = Instant.now();
-        if (System.nanoTime() - before < 200_000) {
-            long error = trueTime.errorOf(wall, before);
-            if (error != clockError) {
-                clockError = error;
-                tell(Note.CLOCK.line(error));
-            }
+        ClockOrigin origin = ClockOrigin.now();
+        if (origin.isNewsAfter(toldOrigin)) {
+            toldOrigin = origin;
+            tell(Note.CLOCK.line(origin.unixNanos()));
         }
     }
 

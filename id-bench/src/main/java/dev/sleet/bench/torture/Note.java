@@ -10,7 +10,7 @@ enum Note {
     READY,
     /** The hybrid generator changed: the time, its mode, and its worker ID or -1. */
     STATE,
-    /** The wall clock was stepped: its error in milliseconds. */
+    /** The wall clock has moved against {@code nanoTime}: its {@link ClockOrigin}. */
     CLOCK,
     /** The number of IDs in the journals so far. */
     DRAWN,

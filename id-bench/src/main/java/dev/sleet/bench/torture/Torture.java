@@ -144,7 +144,7 @@ public final class Torture implements Callable<Integer> {
         History history;
         try (Cluster cluster = new Cluster();
                 Injector injector = new Injector(cluster)) {
-            cluster.start(nodes, directory, trueTime, seed);
+            cluster.start(nodes, directory, seed);
             injectUntil(goal, cluster, injector);
             long healed = System.nanoTime();
             try {

@@ -1,4 +1,4 @@
-package dev.sleet.bench.torture;
+package dev.sleet.bench;
 
 import java.util.OptionalLong;
 import java.util.stream.LongStream;
@@ -9,13 +9,13 @@ import java.util.stream.LongStream;
  * @param count how many IDs were issued again; one that was issued three times counts twice
  * @param lowest the lowest such ID
  */
-record Overlaps(long count, OptionalLong lowest) {
+public record Overlaps(long count, OptionalLong lowest) {
 
     /**
      * Takes the first and the last IDs of the runs, each in any order. Pairing them up again by rank gives other runs
      * that cover every ID equally often, and none of which lies inside another, so only neighbours need comparing.
      */
-    static Overlaps among(LongStream firstIds, LongStream lastIds) {
+    public static Overlaps among(LongStream firstIds, LongStream lastIds) {
         long[] firsts = firstIds.sorted().toArray();
         long[] lasts = lastIds.sorted().toArray();
         long count = 0;

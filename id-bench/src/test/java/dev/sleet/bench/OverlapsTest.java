@@ -1,4 +1,4 @@
-package dev.sleet.bench.torture;
+package dev.sleet.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
