@@ -1,5 +1,8 @@
 package dev.sleet.bench;
 
+import dev.sleet.bench.failover.Failover;
+import dev.sleet.bench.failover.GroupReplication;
+import dev.sleet.bench.failover.Regions;
 import dev.sleet.bench.growth.Growth;
 import dev.sleet.bench.growth.Loads;
 import dev.sleet.bench.numbers.NumberSpeed;
@@ -10,10 +13,22 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
 
-/** The benchmark command. A missed goal is a result; only a run that could not measure exits with an error. */
+/**
+ * The command for benchmarks and for runs on real topologies. A missed goal of speed is a result, so a benchmark exits
+ * with an error only if it could not measure.
+ */
 @Command(
         name = "id-bench/run",
-        subcommands = {Speed.class, Rollback.class, Growth.class, Loads.class, NumberSpeed.class})
+        subcommands = {
+            Speed.class,
+            Rollback.class,
+            Growth.class,
+            Loads.class,
+            NumberSpeed.class,
+            Failover.class,
+            GroupReplication.class,
+            Regions.class
+        })
 public final class Bench {
     @Option(
             names = {"-h", "--help"},
@@ -24,7 +39,9 @@ public final class Bench {
 
     public static void main(String[] args) {
         System.setProperty(ChildJvm.LOG_LEVEL, "error");
-        System.exit(new CommandLine(new Bench()).execute(args));
+        System.exit(new CommandLine(new Bench())
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .execute(args));
     }
 
     @Command(description = "Runs speed, rollback and growth, each with its defaults.")

@@ -15,9 +15,13 @@ import java.util.List;
 public record Login(String url, String user, String password) {
     private static final String PROPERTY = "sleet.bench.login";
 
+    public static Login of(TestDatabase database) {
+        return new Login(database.url(), database.user(), database.password());
+    }
+
     /** Creates Sleet's tables in the database, and returns the way to it. */
     public static Login migrated(TestDatabase database) {
-        Login login = new Login(database.url(), database.user(), database.password());
+        Login login = of(database);
         try (IdDatabase sleet = login.open()) {
             sleet.migrate();
         }

@@ -12,6 +12,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
@@ -31,10 +32,12 @@ public abstract sealed class DatabaseProcess implements AutoCloseable permits My
 
     private final Server server;
     private final ScratchDirectory directory;
+    private final Map<String, String> environment;
     private final Thread exitHook = new Thread(this::discard, "database-stop");
     private volatile @Nullable Process process;
 
-    DatabaseProcess(Engine engine, String administrator, String purpose) {
+    DatabaseProcess(Engine engine, String administrator, String purpose, Map<String, String> environment) {
+        this.environment = environment;
         this.server = Server.onLoopback(engine, freePort(), administrator, PASSWORD);
         this.directory = ScratchDirectory.create(purpose);
     }
@@ -157,11 +160,12 @@ public abstract sealed class DatabaseProcess implements AutoCloseable permits My
 
     private Process launch(List<String> command) {
         try {
-            Process started = new ProcessBuilder(command)
+            ProcessBuilder builder = new ProcessBuilder(command)
                     .directory(directory().toFile())
                     .redirectErrorStream(true)
-                    .redirectOutput(Redirect.to(directory.resolve("log").toFile()))
-                    .start();
+                    .redirectOutput(Redirect.to(directory.resolve("log").toFile()));
+            builder.environment().putAll(environment);
+            Process started = builder.start();
             process = started;
             return started;
         } catch (IOException e) {

@@ -88,6 +88,7 @@ public final class MySqlGroup implements AutoCloseable {
                 // The members then talk on their servers' own ports, and so on loopback only.
                 "--group-replication-communication-stack=MYSQL",
                 "--group-replication-recovery-get-public-key=ON",
+                "--group-replication-member-expel-timeout=0",
                 "--group-replication-message-cache-size=134217728"));
         options.addAll(List.of(mode));
         IntStream.range(0, SIZE)

@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /**
@@ -25,8 +26,8 @@ public final class MySqlProcess extends DatabaseProcess {
     private final Path mysqld;
     private final List<String> options = new ArrayList<>();
 
-    private MySqlProcess(Path mysqld) {
-        super(Engine.MYSQL, "root", "mysql");
+    private MySqlProcess(Path mysqld, Map<String, String> environment) {
+        super(Engine.MYSQL, "root", "mysql", environment);
         this.mysqld = mysqld;
     }
 
@@ -36,12 +37,17 @@ public final class MySqlProcess extends DatabaseProcess {
      * @param options further options for {@code mysqld}, which win over the usual ones
      */
     public static MySqlProcess start(String... options) {
+        return start(Map.of(), options);
+    }
+
+    /** Starts a server with further environment variables, such as those that give it a clock of its own. */
+    public static MySqlProcess start(Map<String, String> environment, String... options) {
         Path mysqld = Path.of(System.getenv().getOrDefault("SLEET_MYSQL_HOME", ""), "bin", "mysqld");
         if (!Files.isExecutable(mysqld)) {
             throw new IllegalStateException(
                     "SLEET_MYSQL_HOME must name a MySQL 8.4 installation. To get one: eval \"$(.ci/mysql install)\"");
         }
-        MySqlProcess mySql = new MySqlProcess(mysqld.toAbsolutePath());
+        MySqlProcess mySql = new MySqlProcess(mysqld.toAbsolutePath(), environment);
         mySql.options.addAll(List.of(options));
         mySql.firstStart(mySql::prepareData);
         return mySql;

@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /**
  * A private PostgreSQL server, which loses no commit when it is killed. It runs the installation named by
@@ -25,7 +26,7 @@ public final class PostgreSqlProcess extends DatabaseProcess {
     private final List<String> options;
 
     private PostgreSqlProcess(List<String> options) {
-        super(Engine.POSTGRESQL, ADMINISTRATOR, "postgresql");
+        super(Engine.POSTGRESQL, ADMINISTRATOR, "postgresql", Map.of());
         this.options = options;
     }
 

@@ -1,0 +1,55 @@
+package dev.sleet.bench.failover;
+
+import dev.sleet.bench.Login;
+import dev.sleet.segment.IdDatabase;
+import dev.sleet.segment.SegmentAllocator;
+import dev.sleet.testkit.TestDatabase;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** Launches the services of one run, which all report to the same findings, and leaves none of them running. */
+final class Services implements AutoCloseable {
+    /** Services take turns at these: the default, and one so short that keys need the database all the time. */
+    private static final List<Duration> SEGMENT_LIFETIMES = List.of(Duration.ofMinutes(10), Duration.ofSeconds(2));
+
+    private final Findings findings;
+    private final List<Service> launched = new ArrayList<>();
+
+    Services(Findings findings) {
+        this.findings = findings;
+    }
+
+    /** Creates the counters that services draw from, in a database that has Sleet's tables. */
+    static void createKeys(Login login) {
+        try (IdDatabase database = login.open();
+                SegmentAllocator segments = SegmentAllocator.builder(database).build()) {
+            for (Source source : Source.values()) {
+                if (source.isKey()) {
+                    segments.createKey(source.key(), 1);
+                }
+            }
+        }
+    }
+
+    Service launch(String role, TestDatabase database) throws IOException {
+        return launch(role, database, 0, Map.of());
+    }
+
+    Service launch(String role, TestDatabase database, int firstWorker, Map<String, String> environment)
+            throws IOException {
+        Duration lifetime = SEGMENT_LIFETIMES.get(launched.size() % SEGMENT_LIFETIMES.size());
+        String name = "service " + (launched.size() + 1) + " (" + role + ")";
+        Service service =
+                new Service(name, database, new Service.Settings(lifetime, firstWorker, environment), findings);
+        launched.add(service);
+        return service;
+    }
+
+    @Override
+    public void close() {
+        launched.forEach(Service::close);
+    }
+}
