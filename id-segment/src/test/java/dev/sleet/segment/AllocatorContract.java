@@ -15,6 +15,7 @@ import dev.sleet.core.IdEvent;
 import dev.sleet.core.IdGenerator;
 import dev.sleet.core.UnknownKeyException;
 import dev.sleet.core.internal.Timeline;
+import dev.sleet.segment.internal.Names;
 import dev.sleet.segment.internal.runtime.Backend;
 import dev.sleet.segment.internal.runtime.VirtualTimeline;
 import dev.sleet.segment.internal.store.CounterRow;
@@ -302,6 +303,21 @@ abstract class AllocatorContract {
                 .toList();
 
         assertThat(atOnce(3, i -> nodes.get(i).next())).containsExactlyInAnyOrder("N000001", "N000101", "N000201");
+    }
+
+    @Test
+    void aNumbersPeriodsShareTheSettingsOfOneRow() {
+        NumberGenerator daily = build(step(100)).numbers(key, "{date:yyyyMMdd}-{n:6}", ZoneOffset.UTC);
+        daily.warm();
+        SegmentAllocator allocator = build(step(100));
+        NumberGenerator yearly = allocator.numbers(key, "Y{date:yyyy}-{n:6}", ZoneOffset.UTC);
+        yearly.warm();
+        key = Names.settingsOfNumber(key);
+
+        override(new Overrides(5_000L, null, null, null, null));
+        timers.advance(Duration.ofSeconds(10).toNanos());
+
+        eventually().until(() -> opened.stream().allMatch(node -> buffered(node, key) == 5_100));
     }
 
     @Test

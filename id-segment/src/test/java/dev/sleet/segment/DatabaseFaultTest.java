@@ -14,6 +14,7 @@ import dev.sleet.core.ClosedException;
 import dev.sleet.core.IdEvent;
 import dev.sleet.core.IdGenerator;
 import dev.sleet.core.UnavailableException;
+import dev.sleet.core.UnknownKeyException;
 import dev.sleet.segment.internal.runtime.Backend;
 import dev.sleet.segment.internal.store.Store;
 import dev.sleet.segment.internal.store.Tables;
@@ -22,11 +23,13 @@ import dev.sleet.testkit.Relay;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -67,6 +70,46 @@ class DatabaseFaultTest {
             assertThat(site.events).anyMatch(event -> event.message().contains("holds a lock"));
             holder.rollback();
             assertThat(allocator.generator("locked").nextId()).isEqualTo(101);
+        }
+    }
+
+    @OnServers
+    void moreLockedRowsThanConnectionsHoldUpNoKeyInTheirBatch(Engine engine) throws SQLException {
+        String[] keys = IntStream.range(0, 30).mapToObj(i -> "key" + i).toArray(String[]::new);
+        try (Site site = Site.withKeys(engine, keys)) {
+            SegmentAllocator allocator = site.builder(site.connect(), 100).build();
+            List<Connection> holders = new ArrayList<>();
+            for (int i = 0; i < 6; i++) {
+                holders.add(site.lock(keys[i]));
+            }
+
+            List<CompletableFuture<Long>> calls = Stream.of(keys)
+                    .map(key -> allocator.generator(key).nextIdAsync())
+                    .toList();
+
+            assertThat(calls.subList(6, 30).stream().map(CompletableFuture::join))
+                    .containsOnly(1L);
+            assertThat(calls.subList(0, 6)).noneMatch(CompletableFuture::isDone);
+            for (Connection holder : holders) {
+                holder.rollback();
+            }
+            assertThat(calls.stream().map(CompletableFuture::join)).containsOnly(1L);
+        }
+    }
+
+    @OnServers
+    void aKeyWhoseRowIsDeletedInUseIsNeverAdvisedToStartAgain(Engine engine) {
+        try (Site site = Site.withKeys(engine, "order")) {
+            SegmentAllocator allocator = site.builder(site.connect(), 100).build();
+            allocator.warm("order");
+            site.sql.execute("DELETE FROM id_segment");
+            assertThat(singly(allocator.generator("order"), 100)).endsWith(100);
+
+            assertThatThrownBy(allocator.generator("order")::nextId)
+                    .isInstanceOf(UnknownKeyException.class)
+                    .hasMessageContaining("reached 101")
+                    .hasMessageNotContaining("createKey");
+            assertThatThrownBy(() -> allocator.createKey("order", 1)).hasMessageContaining("would repeat IDs");
         }
     }
 

@@ -1,26 +1,39 @@
 package dev.sleet.segment.internal.numbers;
 
-/** Prints the numbers of one period. All but the counter is prepared, so that it allocates only the result. */
+/** Prints the numbers of one period, and allocates only the result. */
 final class Printer {
-    /** At index {@code i}: the text before the counter, and the zeros that pad a value of {@code i + 1} digits. */
-    private final String[] paddedPrefixes;
+    private static final int DIGITS_OF_A_LONG = 19;
 
+    /** Room for the longest number, even if each of its characters takes two {@code char}s. */
+    private static final ThreadLocal<char[]> SCRATCH =
+            ThreadLocal.withInitial(() -> new char[2 * Template.MAX_LENGTH + DIGITS_OF_A_LONG]);
+
+    private final String prefix;
+    private final int width;
     private final String suffix;
 
     Printer(String prefix, int width, String suffix) {
-        this.paddedPrefixes = new String[width];
-        for (int digits = 1; digits <= width; digits++) {
-            paddedPrefixes[digits - 1] = prefix + "0".repeat(width - digits);
-        }
+        this.prefix = prefix;
+        this.width = width;
         this.suffix = suffix;
     }
 
+    /** Returns how many characters a number has while its counter fits the width. */
+    int length() {
+        return prefix.codePointCount(0, prefix.length()) + width + suffix.codePointCount(0, suffix.length());
+    }
+
+    /** The text is written backwards from the end of the array, as the digits come lowest first. */
     String print(long value) {
-        int index = 0;
-        for (long limit = 10; value >= limit && index < paddedPrefixes.length - 1; limit *= 10) {
-            index++;
+        char[] text = SCRATCH.get();
+        int counterEnd = text.length - suffix.length();
+        suffix.getChars(0, suffix.length(), text, counterEnd);
+        int start = counterEnd;
+        for (long rest = value; rest > 0 || counterEnd - start < width; rest /= 10) {
+            text[--start] = (char) ('0' + rest % 10);
         }
-        // One concatenation, which the JVM sizes exactly and writes straight into the new string.
-        return paddedPrefixes[index] + value + suffix;
+        start -= prefix.length();
+        prefix.getChars(0, prefix.length(), text, start);
+        return new String(text, start, text.length - start);
     }
 }

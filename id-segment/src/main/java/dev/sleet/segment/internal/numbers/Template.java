@@ -49,8 +49,7 @@ record Template(
         try {
             checkText(trimmed);
             Template template = readTokens(trimmed);
-            String first = template.printerAt(ANY_TIME).print(1);
-            int length = first.codePointCount(0, first.length());
+            int length = template.printerAt(ANY_TIME).length();
             Require.that(
                     length <= MAX_LENGTH,
                     "its numbers have %s characters, and the limit is %s. Shorten it",

@@ -81,7 +81,8 @@ class TemplateTest {
 
     @Test
     void aNumberHasAtMost64Characters() {
-        Template.parse("A".repeat(50) + "{date:yyyyMMdd}{n:6}");
+        Printer longest = Template.parse("📦".repeat(63) + "{n}").printerAt(TIME);
+        assertThat(longest.print(Long.MAX_VALUE)).endsWith("📦" + Long.MAX_VALUE);
 
         for (int letters : new int[] {51, 1_000_000}) {
             assertThatIllegalArgumentException()

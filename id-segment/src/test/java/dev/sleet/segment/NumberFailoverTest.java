@@ -1,0 +1,84 @@
+package dev.sleet.segment;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** The failover guard and regions cover numbers. The tests start at 20:00. */
+class NumberFailoverTest {
+    private static final Duration LOST = Duration.ofSeconds(30);
+
+    private final ManualTime time = ManualTime.startingAt(Instant.parse("2026-12-25T20:00:00Z"));
+    private final IdDatabase db = IdDatabase.inMemory(time);
+
+    @AfterEach
+    void close() {
+        db.close();
+    }
+
+    @Test
+    void aLossyFailoverCostsATenthOfTheWidth() {
+        List<String> all = new ArrayList<>(runAndStop(10));
+        time.advance(Duration.ofMinutes(5));
+        all.addAll(runAndStop(500));
+
+        time.failOverDatabase(LOST);
+
+        List<String> after = runAndStop(1_000);
+        assertThat(after).doesNotContainAnyElementsOf(all).startsWith("20261225-100001");
+    }
+
+    @Test
+    void aPeriodWhoseWholeRowWasLostRepeatsNothing() {
+        runAndStop(1);
+        time.advance(Duration.ofHours(4).plusSeconds(5));
+        List<String> lost = runAndStop(500);
+        assertThat(lost).startsWith("20261226-000001");
+
+        time.failOverDatabase(LOST);
+
+        assertThat(runAndStop(500)).doesNotContainAnyElementsOf(lost);
+    }
+
+    @Test
+    void aFailoverLongBeforeMidnightLeavesTheNextDayAlone() {
+        runAndStop(1);
+        time.advance(Duration.ofMinutes(5));
+        time.failOverDatabase(LOST);
+        runAndStop(1);
+
+        time.advance(Duration.ofHours(4));
+
+        assertThat(runAndStop(1)).containsExactly("20261226-000001");
+    }
+
+    @Test
+    void aRegionIssuesOnlyItsOwnValuesOnEveryPath() {
+        db.assignRegion(3, 4);
+        SegmentAllocator allocator = SegmentAllocator.builder(db).build();
+        NumberGenerator numbers = allocator.numbers("order", "{n}", ZoneOffset.UTC);
+        List<String> all = new ArrayList<>();
+
+        for (int i = 0; i < 300; i++) {
+            all.add(numbers.next());
+            all.addAll(numbers.next(7));
+            all.add(numbers.nextAsync().join());
+        }
+
+        assertThat(all).startsWith("3", "7", "11").doesNotHaveDuplicates();
+        assertThat(all).allMatch(number -> Long.parseLong(number) % 4 == 3);
+    }
+
+    private List<String> runAndStop(int count) {
+        try (SegmentAllocator process = SegmentAllocator.builder(db).build()) {
+            return process.numbers("order", "{date:yyyyMMdd}-{n:6}", ZoneOffset.UTC)
+                    .next(count);
+        }
+    }
+}
