@@ -12,12 +12,13 @@
 
   <artifactId>id-spring-boot-starter</artifactId>
   <name>Sleet Spring Boot starter</name>
-  <description>Sleet's beans, health and meters for Spring Boot 3.5 and 4, with IDs for JPA, MyBatis-Plus and JSON.</description>
+  <description>Sleet's beans, health and meters for Spring Boot 3.5 and 4, with IDs for Hibernate, MyBatis, MyBatis-Plus, Spring Data JDBC and JSON.</description>
 
   <properties>
     <boot3.version>3.5.16</boot3.version>
     <boot4.version>4.2.0</boot4.version>
     <mybatis-plus.version>3.5.18</mybatis-plus.version>
+    <swagger.version>2.2.56</swagger.version>
     <!-- The parent's versions outrank an imported BOM's, and Boot 3.5 needs its own of these two. The build in
          src/it/boot has no parent, and runs the tests with exactly the versions that each Boot imposes. -->
     <flyway.version>11.7.2</flyway.version>
@@ -52,6 +53,10 @@
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.github.resilience4j</groupId>
+      <artifactId>resilience4j-retry</artifactId>
+    </dependency>
 
     <!-- Each integration is active only where the application brings the library. -->
     <dependency>
@@ -78,6 +83,23 @@
       <groupId>com.baomidou</groupId>
       <artifactId>mybatis-plus-core</artifactId>
       <version>${mybatis-plus.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.mybatis</groupId>
+      <artifactId>mybatis-spring</artifactId>
+      <version>3.0.6</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.data</groupId>
+      <artifactId>spring-data-jdbc</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>io.swagger.core.v3</groupId>
+      <artifactId>swagger-core-jakarta</artifactId>
+      <version>${swagger.version}</version>
       <optional>true</optional>
     </dependency>
     <dependency>
@@ -204,6 +226,40 @@
           <groupId>com.baomidou</groupId>
           <artifactId>mybatis-plus-spring-boot3-starter</artifactId>
           <version>${mybatis-plus.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>com.alibaba.fastjson2</groupId>
+          <artifactId>fastjson2</artifactId>
+          <version>2.0.66</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.mariadb.jdbc</groupId>
+          <artifactId>mariadb-java-client</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <!-- Spring's class files name one of its constants, which the compiler warns of unless it can see it. -->
+        <dependency>
+          <groupId>com.google.code.findbugs</groupId>
+          <artifactId>jsr305</artifactId>
+          <version>3.0.2</version>
+          <scope>test</scope>
+        </dependency>
+        <!-- Only for the Java in the docs, which SnippetsTest compiles. -->
+        <dependency>
+          <groupId>dev.sleet</groupId>
+          <artifactId>id-admin</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>io.projectreactor</groupId>
+          <artifactId>reactor-core</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.springframework</groupId>
+          <artifactId>spring-webflux</artifactId>
           <scope>test</scope>
         </dependency>
       </dependencies>

@@ -1,25 +1,22 @@
 package dev.sleet.spring;
 
-import dev.sleet.core.IdLayout;
-import dev.sleet.core.RollbackPolicy;
 import dev.sleet.core.SetupException;
-import dev.sleet.hybrid.HybridIdGenerator;
 import dev.sleet.segment.IdDatabase;
+import dev.sleet.segment.NumberGenerator;
 import dev.sleet.segment.SegmentAllocator;
-import dev.sleet.spring.SleetProperties.Generator;
-import dev.sleet.spring.SleetProperties.Generator.CustomLayout;
-import dev.sleet.spring.SleetProperties.Generator.Layout;
-import dev.sleet.spring.SleetProperties.Generator.WorkerIds;
+import dev.sleet.spring.SleetProperties.Numbers;
 import dev.sleet.spring.SleetProperties.Segments;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
 
-/** Turns properties into builders, and the builders' complaints into ones about properties. */
+/** Hands properties to the library's builders, which validate them, and says which property a builder has refused. */
 final class Builders {
-    private static final Pattern SETTING_OR_QUOTED = Pattern.compile("\"[^\"]*\"|\\b[a-z]+(?:[A-Z][a-z]+)+\\b");
+    private static final Duration MAX_STARTUP_TIMEOUT = Duration.ofHours(1);
+    private static final int MAX_KEY_TAGS = 1_000;
 
     private Builders() {}
 
@@ -27,7 +24,7 @@ final class Builders {
     static void check(SleetProperties settings) {
         Duration timeout = settings.startupTimeout();
         require(
-                !timeout.isNegative() && timeout.compareTo(Duration.ofHours(1)) <= 0,
+                !timeout.isNegative() && timeout.compareTo(MAX_STARTUP_TIMEOUT) <= 0,
                 "sleet.startup-timeout=" + timeout + " must be between 0 and an hour.");
         require(
                 !(settings.mybatisPlus().enabled() && settings.generator().enabled())
@@ -36,78 +33,73 @@ final class Builders {
                         + " from MyBatis-Plus, as the default layout would sort new rows below them.");
         int maxKeyTags = settings.metrics().maxKeyTags();
         require(
-                maxKeyTags >= 0 && maxKeyTags <= 1_000,
-                "Under sleet.metrics: max-key-tags=" + maxKeyTags + " must be between 0 and 1000.");
+                maxKeyTags >= 0 && maxKeyTags <= MAX_KEY_TAGS,
+                "sleet.metrics.max-key-tags=" + maxKeyTags + " must be between 0 and " + MAX_KEY_TAGS + ".");
         try (IdDatabase scratch = IdDatabase.inMemory()) {
-            under("sleet.generator", () -> generator(settings.generator(), scratch));
-            under("sleet.segments", () -> allocator(settings, scratch));
+            GeneratorSettings.all(settings).forEach(generator -> generator.builderOn(scratch));
+            allocator(settings, scratch);
+            if (!settings.numbers().isEmpty()) {
+                SegmentAllocator allocator = SegmentAllocator.builder(scratch).build();
+                settings.numbers().keySet().forEach(name -> numbers(name, settings, allocator));
+            }
         }
+        checkThatNamespacesDiffer(settings);
     }
 
-    static HybridIdGenerator.Builder generator(Generator settings, IdDatabase database) {
-        IdLayout layout = layout(settings);
-        HybridIdGenerator.Builder builder = HybridIdGenerator.builder(database)
-                .namespace(settings.namespace())
-                .layout(layout)
-                .rollbackPolicy(new RollbackPolicy(
-                        settings.rollbackPolicy(), settings.smallRollback(), settings.largeRollback()))
-                .segmentsOnly(settings.segmentsOnly())
-                .mustExceed(settings.mustExceed())
-                .leaseHorizon(settings.leaseHorizon())
-                .renewEvery(settings.renewEvery())
-                .maxClockSkew(settings.maxClockSkew())
-                .maxLead(settings.maxLead())
-                .callTimeout(settings.callTimeout());
-        WorkerIds workers = settings.workerIds();
-        return workers == null
-                ? builder
-                : builder.workerIds(workers.first(), Objects.requireNonNullElse(workers.last(), layout.maxWorkerId()));
+    /** Meters tell generators apart by their namespace. */
+    private static void checkThatNamespacesDiffer(SleetProperties settings) {
+        Map<String, String> prefixByNamespace = new HashMap<>();
+        for (GeneratorSettings generator : GeneratorSettings.all(settings)) {
+            if (generator.properties().enabled()) {
+                String namespace = generator.namespace().strip().toLowerCase(Locale.ROOT);
+                String other = prefixByNamespace.put(namespace, generator.prefix());
+                require(
+                        other == null,
+                        other + " and " + generator.prefix() + " both have the namespace \"" + namespace
+                                + "\". Give each its own, or use one generator for both jobs.");
+            }
+        }
     }
 
     static SegmentAllocator.Builder allocator(SleetProperties all, IdDatabase database) {
         Segments settings = all.segments();
-        return SegmentAllocator.builder(database)
-                .prefetchAt(settings.prefetchAt())
-                .minStep(settings.minStep())
-                .maxStep(settings.maxStep())
-                .segmentLifetime(settings.segmentLifetime())
-                .callTimeout(settings.callTimeout())
-                .maxKeys(settings.maxKeys())
-                // A database in memory starts with no rows, and has no Leaf beside it.
-                .autoCreateKeys(settings.autoCreateKeys() || all.inMemory())
+        SegmentAllocator.Builder builder = SegmentAllocator.builder(database);
+        set("sleet.segments.prefetch-at", () -> builder.prefetchAt(settings.prefetchAt()));
+        set("sleet.segments.min-step", () -> builder.minStep(settings.minStep()));
+        set("sleet.segments.max-step", () -> builder.maxStep(settings.maxStep()));
+        set("sleet.segments.segment-lifetime", () -> builder.segmentLifetime(settings.segmentLifetime()));
+        set("sleet.segments.call-timeout", () -> builder.callTimeout(settings.callTimeout()));
+        set("sleet.segments.max-keys", () -> builder.maxKeys(settings.maxKeys()));
+        // A database in memory starts with no rows, and has no Leaf beside it.
+        return builder.autoCreateKeys(settings.autoCreateKeys() || all.inMemory())
                 .leafAlloc(settings.leafAlloc() && !all.inMemory());
     }
 
-    private static IdLayout layout(Generator settings) {
-        Layout name = Objects.requireNonNullElse(settings.layout(), Layout.DEFAULT);
-        CustomLayout parts = settings.customLayout();
-        require(
-                parts == null || name == Layout.CUSTOM,
-                "sleet.generator.custom-layout has no use unless sleet.generator.layout=custom. Set that too.");
-        return switch (name) {
-            case DEFAULT -> IdLayout.DEFAULT;
-            case TWITTER -> IdLayout.TWITTER;
-            case JS_SAFE -> IdLayout.JS_SAFE;
-            case CUSTOM -> {
-                if (parts == null || parts.epoch() == null) {
-                    throw new SetupException(
-                            "sleet.generator.layout=custom needs sleet.generator.custom-layout.epoch.");
-                }
-                yield new IdLayout(
-                        parts.epoch(), parts.timeBits(), parts.workerBits(), parts.sequenceBits(), parts.laneWorkers());
-            }
-        };
+    static NumberGenerator numbers(String name, SleetProperties all, SegmentAllocator allocator) {
+        String prefix = "sleet.numbers." + name;
+        Numbers settings = Objects.requireNonNull(all.numbers().get(name));
+        String template = settings.template();
+        if (template == null) {
+            throw new SetupException(prefix + ".template is not set. Give one such as \"ORD{date:yyyyMMdd}-{n:6}\".");
+        }
+        String key = Objects.requireNonNullElse(settings.key(), name);
+        return under(prefix, () -> allocator.numbers(key, template, settings.zone()));
     }
 
-    /** Runs builder calls, and spells the settings in their errors as the properties under {@code prefix}. */
-    static <T> T under(String prefix, Supplier<T> calls) {
+    /** Runs a call that takes one property's value. */
+    static void set(String property, Runnable call) {
+        under(property, () -> {
+            call.run();
+            return true;
+        });
+    }
+
+    /** Runs a call that takes the properties under {@code prefix}. */
+    static <T> T under(String prefix, Supplier<T> call) {
         try {
-            return calls.get();
+            return call.get();
         } catch (IllegalArgumentException e) {
-            String message = SETTING_OR_QUOTED
-                    .matcher(String.valueOf(e.getMessage()))
-                    .replaceAll(match -> match.group().startsWith("\"") ? "$0" : dashed(match.group()));
-            throw new SetupException("Under " + prefix + ": " + message + ".", e);
+            throw new SetupException("Correct " + prefix + ": " + e.getMessage() + ".", e);
         }
     }
 
@@ -115,9 +107,5 @@ final class Builders {
         if (!condition) {
             throw new SetupException(complaint);
         }
-    }
-
-    private static String dashed(String name) {
-        return name.replaceAll("[A-Z]", "-$0").toLowerCase(Locale.ROOT);
     }
 }

@@ -12,6 +12,7 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnExpression;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.util.function.SingletonSupplier;
 
 /** Health and meters. Boot 3 and 4 have their health classes in different packages, and only one set is present. */
 @Configuration(proxyBeanMethods = false)
@@ -25,7 +26,7 @@ final class MonitoringConfiguration {
             ObjectProvider<SegmentAllocator> allocator,
             Assembly assembly) {
         return new SleetHealth(
-                generator.getIfUnique(), allocator.getIfUnique(), assembly.databases(), assembly.refills());
+                SingletonSupplier.of(generator::getIfUnique), SingletonSupplier.of(allocator::getIfUnique), assembly);
     }
 
     @Configuration(proxyBeanMethods = false)
@@ -72,9 +73,13 @@ final class MonitoringConfiguration {
             int maxKeyTags = settings.metrics().maxKeyTags();
             return () -> registries.ifUnique(registry -> {
                 generators.forEach(generator -> SleetMetrics.of(generator).bindTo(registry));
+                assembly.namedGenerators()
+                        .values()
+                        .forEach(generator -> SleetMetrics.of(generator).bindTo(registry));
                 allocators.ifUnique(allocator ->
                         SleetMetrics.of(allocator, "main", maxKeyTags).bindTo(registry));
                 assembly.databases()
+                        .inUse()
                         .forEach((name, database) ->
                                 SleetMetrics.of(database, name).bindTo(registry));
             });

@@ -1,12 +1,9 @@
 package dev.sleet.spring;
 
-import com.baomidou.mybatisplus.core.incrementer.IdentifierGenerator;
 import dev.sleet.core.IdGenerator;
 import dev.sleet.hybrid.HybridIdGenerator;
 import dev.sleet.segment.IdDatabase;
 import dev.sleet.segment.SegmentAllocator;
-import org.springframework.beans.factory.ListableBeanFactory;
-import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
@@ -21,12 +18,14 @@ import org.springframework.context.annotation.Lazy;
 
 /**
  * Defines the {@link HybridIdGenerator}, {@link SegmentAllocator} and {@link IdDatabase} beans, each unless the
- * application has its own. The class is public so that it can be excluded or imported.
+ * application has its own, and the named beans that the properties declare. The class is public so that it can be excluded or imported.
  */
 @AutoConfiguration(beforeName = "com.baomidou.mybatisplus.autoconfigure.IdentifierGeneratorAutoConfiguration")
 @EnableConfigurationProperties(SleetProperties.class)
-@Import(MonitoringConfiguration.class)
+@Import({NamedBeans.class, DataLayerConfiguration.class, MonitoringConfiguration.class})
 public final class SleetAutoConfiguration {
+    static final String GENERATOR_BEAN = "sleetIdGenerator";
+    static final String MIGRATIONS_BEAN = "sleetAfterMigrations";
 
     SleetAutoConfiguration() {}
 
@@ -47,16 +46,16 @@ public final class SleetAutoConfiguration {
     @ConditionalOnMissingBean
     @DependsOnDatabaseInitialization
     IdDatabase sleetDatabase(Assembly assembly) {
-        return assembly.openDatabase();
+        return assembly.databases().openMain();
     }
 
-    @Bean(destroyMethod = "")
+    @Bean(name = GENERATOR_BEAN, destroyMethod = "")
     @Lazy(false)
     @ConditionalOnMissingBean(IdGenerator.class)
     @ConditionalOnBooleanProperty(name = "sleet.generator.enabled", matchIfMissing = true)
     @DependsOnDatabaseInitialization
     HybridIdGenerator sleetIdGenerator(Assembly assembly) {
-        return assembly.startGenerator();
+        return assembly.startMainGenerator();
     }
 
     @Bean(destroyMethod = "")
@@ -68,25 +67,20 @@ public final class SleetAutoConfiguration {
         return assembly.startAllocator();
     }
 
-    @Configuration(proxyBeanMethods = false)
-    @ConditionalOnClass(name = "org.springframework.orm.jpa.AbstractEntityManagerFactoryBean")
-    static class ForJpa {
-        private ForJpa() {}
-
-        @Bean
-        static JpaSettings sleetJpaSettings(ListableBeanFactory beans) {
-            return new JpaSettings(beans);
-        }
+    /** Stands for the application's migrations, so that the beans of {@link NamedBeans} can wait for them too. */
+    @Bean(MIGRATIONS_BEAN)
+    @Lazy
+    @DependsOnDatabaseInitialization
+    Object sleetAfterMigrations() {
+        return new Object();
     }
 
     @Configuration(proxyBeanMethods = false)
-    @ConditionalOnClass(IdentifierGenerator.class)
-    @ConditionalOnBooleanProperty("sleet.mybatis-plus.enabled")
-    static class ForMybatisPlus {
+    @ConditionalOnClass(name = "io.swagger.v3.core.converter.ModelConverter")
+    static class ForOpenApi {
         @Bean
-        IdentifierGenerator sleetIdentifierGenerator(
-                ObjectProvider<IdGenerator> ids, ObjectProvider<SegmentAllocator> segments) {
-            return new MybatisPlusIds(ids.getIfUnique(), segments.getIfUnique());
+        OpenApiIds sleetOpenApiIds() {
+            return new OpenApiIds();
         }
     }
 }

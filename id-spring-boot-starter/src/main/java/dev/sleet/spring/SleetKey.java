@@ -7,7 +7,10 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
-/** Gives a MyBatis-Plus entity its IDs from a business key's counter, in place of the {@code IdGenerator}. */
+/**
+ * Fills an entity's primary key from a business key's counter, as {@code @SleetId(key = ...)} on the attribute does. It
+ * suits an entity that inherits its primary key. Plain MyBatis knows no primary keys, so there it fills {@code id}.
+ */
 @Documented
 @Inherited
 @Retention(RetentionPolicy.RUNTIME)

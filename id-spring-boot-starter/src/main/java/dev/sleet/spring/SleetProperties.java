@@ -3,7 +3,9 @@ package dev.sleet.spring;
 import dev.sleet.core.RollbackPolicy;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
@@ -14,6 +16,8 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param migrate Whether to create or upgrade Sleet's tables at start.
  * @param startupTimeout How long to keep retrying at start while the database does not answer, up to an hour.
  * @param inMemory Whether to use a database in memory, in which every key exists. For tests only, slice tests included.
+ * @param generators Further generators by name, each with the settings of sleet.generator.
+ * @param numbers Readable numbers by name, each with a template, and optionally a zone and a key.
  */
 @ConfigurationProperties(prefix = "sleet", ignoreUnknownFields = false)
 record SleetProperties(
@@ -22,6 +26,8 @@ record SleetProperties(
         @DefaultValue("30s") Duration startupTimeout,
         @DefaultValue("false") boolean inMemory,
         @DefaultValue Generator generator,
+        @DefaultValue Map<String, Generator> generators,
+        @DefaultValue Map<String, Numbers> numbers,
         @DefaultValue Segments segments,
         @DefaultValue MybatisPlus mybatisPlus,
         @DefaultValue Metrics metrics) {
@@ -50,10 +56,10 @@ record SleetProperties(
     }
 
     /**
-     * The hybrid generator.
+     * A hybrid generator.
      *
      * @param enabled Whether to create the IdGenerator bean.
-     * @param namespace Space within which IDs are unique.
+     * @param namespace Space within which IDs are unique: "default" unless set, or a named generator's name.
      * @param layout Layout of IDs, which the namespace keeps for ever: "default" unless set. It must be set with
      *     MyBatis-Plus.
      * @param rollbackPolicy What a clock fault leads to.
@@ -69,7 +75,7 @@ record SleetProperties(
      */
     record Generator(
             @DefaultValue("true") boolean enabled,
-            @DefaultValue("default") String namespace,
+            @Nullable String namespace,
             @Nullable Layout layout,
             @Nullable CustomLayout customLayout,
             @DefaultValue("fallback") RollbackPolicy.Kind rollbackPolicy,
@@ -116,6 +122,18 @@ record SleetProperties(
         record WorkerIds(
                 @DefaultValue("0") int first, @Nullable Integer last) {}
     }
+
+    /**
+     * One kind of readable number.
+     *
+     * @param template Text with one counter and optionally a date, such as ORD{date:yyyyMMdd}-{n:6}.
+     * @param zone Time zone of the date.
+     * @param key Key that names the number's counters in the database. By default, the number's name.
+     */
+    record Numbers(
+            @Nullable String template,
+            @DefaultValue("UTC") ZoneId zone,
+            @Nullable String key) {}
 
     /**
      * The allocator of counters for business keys.

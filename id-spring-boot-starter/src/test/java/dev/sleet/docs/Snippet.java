@@ -1,10 +1,6 @@
 package dev.sleet.docs;
 
-import java.io.IOException;
 import java.net.URI;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -12,7 +8,6 @@ import javax.tools.SimpleJavaFileObject;
 
 /** A block of Java in a page, wrapped in a class. It is either statements or members, and may begin with imports. */
 final class Snippet extends SimpleJavaFileObject {
-    private static final Pattern BLOCK = Pattern.compile("(?ms)^[ \\t]*```java[ \\t]*\\R(.*?)^[ \\t]*```");
     private static final Pattern IMPORT = Pattern.compile("(?m)^\\s*import [^;]+;");
     private static final String USUAL_IMPORTS = Stream.of(
                     "dev.sleet.core",
@@ -20,10 +15,13 @@ final class Snippet extends SimpleJavaFileObject {
                     "dev.sleet.hybrid",
                     "dev.sleet.metrics",
                     "dev.sleet.spring",
+                    "dev.sleet.admin",
+                    "reactor.core.publisher",
                     "org.flywaydb.core",
                     "java.nio.file",
                     "java.time",
-                    "java.util")
+                    "java.util",
+                    "java.util.concurrent")
             .map(name -> "import " + name + ".*;")
             .collect(Collectors.joining());
 
@@ -44,13 +42,8 @@ final class Snippet extends SimpleJavaFileObject {
         this.statements = statements;
     }
 
-    static List<Snippet> in(Path page) throws IOException {
-        String text = Files.readString(page);
-        return BLOCK.matcher(text)
-                .results()
-                .map(block -> new Snippet(
-                        page + ":" + (text.substring(0, block.start(1)).lines().count() + 1), block.group(1), true))
-                .toList();
+    static Snippet of(Block block) {
+        return new Snippet(block.place(), block.code(), true);
     }
 
     Snippet asMembers() {

@@ -7,11 +7,9 @@ import java.io.IOException;
 import java.lang.reflect.Method;
 import java.net.URL;
 import java.net.URLClassLoader;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import javax.tools.Diagnostic;
 import javax.tools.DiagnosticCollector;
 import javax.tools.JavaFileObject;
@@ -26,15 +24,8 @@ class SnippetsTest {
 
     @Test
     void everyJavaBlockInTheReadmeAndTheDocsCompiles() throws IOException {
-        List<Snippet> snippets = new ArrayList<>();
-        try (Stream<Path> top = Files.list(Path.of(".."));
-                Stream<Path> docs = Files.walk(Path.of("../docs"))) {
-            for (Path page : Stream.concat(top, docs)
-                    .filter(file -> file.toString().endsWith(".md"))
-                    .toList()) {
-                snippets.addAll(Snippet.in(page));
-            }
-        }
+        List<Snippet> snippets =
+                Block.inAllPages("java").stream().map(Snippet::of).toList();
         assertThat(snippets).hasSizeGreaterThan(5);
         assertThat(errorsIn(snippets)).isEmpty();
     }
@@ -49,7 +40,8 @@ class SnippetsTest {
 
     @Test
     void theRehearsalOfARollbackPasses() throws Exception {
-        Snippet rehearsal = Snippet.in(Path.of("../docs/testing.md")).stream()
+        Snippet rehearsal = Block.in(Path.of("../docs/testing.md"), "java").stream()
+                .map(Snippet::of)
                 .filter(snippet -> snippet.code.contains("void idsRiseThroughARollback"))
                 .findFirst()
                 .orElseThrow();

@@ -16,7 +16,11 @@ import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import org.springframework.jdbc.datasource.lookup.AbstractRoutingDataSource;
 import org.springframework.util.ClassUtils;
 
 class DatabaseChoiceTest extends OnMySql {
@@ -68,6 +72,39 @@ class DatabaseChoiceTest extends OnMySql {
         borrower.run(app -> assertThat(Apps.refusal(app)).hasMessageContaining("needs one DataSource"));
         borrower.withPropertyValues("sleet.datasource.url=" + mysql.url())
                 .run(app -> assertThat(Apps.refusal(app)).hasMessageContaining("with no use"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "jdbc:shardingsphere:classpath:sharding.yaml", "jdbc:h2:mem:other"})
+    void anApplicationUrlThatSleetCannotUseIsRefusedWithTheWaysOut(String url) {
+        Apps.with()
+                .withPropertyValues("spring.datasource.url=" + url)
+                .run(app -> assertThat(Apps.refusal(app))
+                        .hasMessageContainingAll("sleet.datasource.url", "sleet.datasource.borrow", "sleet.in-memory"));
+    }
+
+    @Test
+    void theApplicationsUrlMayBeForAnotherDriver() {
+        String url = mysql.urlWith("allowPublicKeyRetrieval=true").replace("jdbc:mysql:", "jdbc:mariadb:");
+        app().withPropertyValues("spring.datasource.url=" + url)
+                .run(app -> assertThat(leasesHeld()).isOne());
+    }
+
+    @Test
+    void aRoutingDataSourceIsBorrowedOnlyIfItHasADefault() {
+        AbstractRoutingDataSource byTenant = new AbstractRoutingDataSource() {
+            @Override
+            protected Object determineCurrentLookupKey() {
+                return null;
+            }
+        };
+        byTenant.setTargetDataSources(Map.of());
+        ApplicationContextRunner borrower =
+                app().withPropertyValues("sleet.datasource.borrow=true").withBean(DataSource.class, () -> byTenant);
+        borrower.run(app -> assertThat(Apps.refusal(app)).hasMessageContaining("Set sleet.datasource.url"));
+
+        byTenant.setDefaultTargetDataSource(new DriverManagerDataSource(mysql.url(), mysql.user(), mysql.password()));
+        borrower.run(app -> assertThat(leasesHeld()).isOne());
     }
 
     @Test

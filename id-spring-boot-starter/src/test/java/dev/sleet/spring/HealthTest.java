@@ -10,6 +10,7 @@ import dev.sleet.hybrid.Cause;
 import dev.sleet.hybrid.HybridIdGenerator;
 import dev.sleet.hybrid.Mode;
 import dev.sleet.segment.DatabaseStatus.Breaker;
+import dev.sleet.segment.GuardStatus;
 import dev.sleet.segment.IdDatabase;
 import dev.sleet.segment.ManualTime;
 import dev.sleet.segment.SegmentAllocator;
@@ -130,11 +131,55 @@ class HealthTest extends OnMySql {
     }
 
     @Test
-    void aClosedGeneratorWithNoLeaseGoesDown() {
-        Apps.inMemory("sleet.generator.segments-only=true").run(app -> {
-            app.getBean(HybridIdGenerator.class).close();
-            await().untilAsserted(() -> assertHealth(app, "DOWN"));
+    void aClosedGeneratorWithNoLeaseIsDownAtOnceWhileKeysGoOnLoading() {
+        Apps.inMemory("sleet.generator.segments-only=true", "sleet.generator.call-timeout=10m")
+                .run(app -> {
+                    app.getBean(HybridIdGenerator.class).close();
+                    app.getBean(SegmentAllocator.class).warm("order");
+                    assertHealth(app, "DOWN").containsEntry("cause", Cause.CLOSED);
+                });
+    }
+
+    @Test
+    void theDetailsNameAFailingKeyAndCountItsCalls() {
+        Apps.with().withBean(IdDatabase.class, () -> IdDatabase.inMemory()).run(app -> {
+            SegmentAllocator segments = app.getBean(SegmentAllocator.class);
+            assertThat(catchThrowable(segments.generator("refnud")::nextId)).isNotNull();
+            assertHealth(app, "UP")
+                    .containsEntry("failedCalls", 1L)
+                    .extractingByKey("failingKeys", MAP)
+                    .containsOnlyKeys("refnud");
+            segments.close();
+            assertHealth(app, "DOWN");
         });
+    }
+
+    @Test
+    void namedGeneratorsAndNumbersCountToo() {
+        Apps.inMemory("sleet.generators.tickets.layout=js-safe", "sleet.numbers.order.template={n:6}")
+                .run(app -> {
+                    assertHealth(app, "UP")
+                            .containsEntry("namespace", "default")
+                            .extractingByKey("numbersBuffered", MAP)
+                            .containsOnlyKeys("order#");
+                    app.getBean("sleetIdGenerator.tickets", HybridIdGenerator.class)
+                            .close();
+                    assertHealth(app, "DOWN")
+                            .extractingByKey("generators", MAP)
+                            .extractingByKey("tickets", MAP)
+                            .containsEntry("cause", Cause.CLOSED);
+                });
+    }
+
+    @Test
+    void theDetailsShowTheFailoverGuard() {
+        Apps.inMemory()
+                .withBean(ManualTime.class, () -> time)
+                .run(app -> assertHealth(app, "UP")
+                        .extractingByKey("failoverGuards", MAP)
+                        .extractingByKey("main", MAP)
+                        .containsEntry("state", GuardStatus.State.ACTIVE)
+                        .containsKeys("generation", "uncoveredKeys"));
     }
 
     @Test

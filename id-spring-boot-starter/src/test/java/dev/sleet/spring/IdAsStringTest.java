@@ -5,6 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.abort;
 
+import com.alibaba.fastjson2.JSON;
+import com.alibaba.fastjson2.JSONWriter;
+import com.alibaba.fastjson2.annotation.JSONField;
+import com.jayway.jsonpath.JsonPath;
+import io.swagger.v3.core.converter.ModelConverter;
+import io.swagger.v3.core.converter.ModelConverters;
+import io.swagger.v3.core.util.Json;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.reflect.InvocationTargetException;
@@ -45,6 +52,35 @@ class IdAsStringTest {
         assertThat(write(new Order(1, null, List.of(2L), 3)))
                 .contains("\"id\":\"1\"", "\"parent\":null", "\"lines\":[\"2\"]", "\"quantity\":3");
         assertThat(write(read("{\"id\":" + ID + "}", Bean.class))).isEqualTo("{\"id\":\"" + ID + "\"}");
+    }
+
+    @Test
+    void theOpenApiSchemaSaysStringForMarkedIdsAlone() {
+        Apps.inMemory().run(app -> {
+            ModelConverters converters = new ModelConverters();
+            converters.addConverter(app.getBean(ModelConverter.class));
+            String schema = Json.mapper()
+                    .writeValueAsString(converters.read(Order.class).get("Order"));
+            assertThat(JsonPath.<List<String>>read(schema, "$.properties.*.type"))
+                    .containsExactly("string", "string", "array", "integer");
+            assertThat(JsonPath.<String>read(schema, "$.properties.lines.items.type"))
+                    .isEqualTo("string");
+        });
+    }
+
+    public record ForFastjson(
+            @JSONField(serializeFeatures = JSONWriter.Feature.WriteNonStringValueAsString)
+            long id,
+
+            @JSONField(serializeFeatures = JSONWriter.Feature.WriteNonStringValueAsString)
+            List<Long> lines) {}
+
+    @Test
+    void theAnnotationThatTheDocsGiveForFastjsonWritesStrings() {
+        ForFastjson order = new ForFastjson(ID, List.of(2L));
+        assertThat(JSON.toJSONString(order)).isEqualTo("{\"id\":\"" + ID + "\",\"lines\":[\"2\"]}");
+        assertThat(JSON.parseObject(JSON.toJSONString(order), ForFastjson.class))
+                .isEqualTo(order);
     }
 
     @Test

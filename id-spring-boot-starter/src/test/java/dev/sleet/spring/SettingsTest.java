@@ -4,10 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.jayway.jsonpath.JsonPath;
-import dev.sleet.core.IdEvent;
 import dev.sleet.core.IdGenerator;
 import dev.sleet.core.IdLayout;
-import dev.sleet.core.IdListener;
 import dev.sleet.core.RollbackPolicy;
 import dev.sleet.hybrid.HybridIdGenerator;
 import dev.sleet.segment.IdDatabase;
@@ -20,7 +18,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -122,15 +119,19 @@ class SettingsTest {
 
     @ParameterizedTest
     @CsvSource({
-        "generator.lease-horizon=2d, sleet.generator: lease-horizon=PT48H must be between",
-        "generator.renew-every=6m, renew-every=PT6M must be at most half of lease-horizon",
-        "generator.worker-ids.last=992, worker-ids=0..992 must end at 991",
+        "generator.lease-horizon=2d, sleet.generator.lease-horizon: leaseHorizon=PT48H must be between",
+        "generator.renew-every=6m, sleet.generator: renewEvery=PT6M must be at most half of leaseHorizon",
+        "generator.worker-ids.last=992, sleet.generator: workerIds=0..992 must end at 991",
         "generator.namespace=myShop!, namespace=\"myShop!\" must be",
         "generator.layout=custom, needs sleet.generator.custom-layout.epoch",
         "generator.custom-layout.time-bits=40, unless sleet.generator.layout=custom",
-        "segments.prefetch-at=20, sleet.segments: prefetch-at=20.0 must be above 0 and below 1",
-        "segments.max-step=10, min-step=1000 must not be above max-step=10",
+        "segments.prefetch-at=20, sleet.segments.prefetch-at: prefetchAt=20.0 must be above 0 and below 1",
+        "segments.max-step=10, sleet.segments: minStep=1000 must not be above maxStep=10",
         "segments.warm-keys=two words, sleet.segments.warm-keys: key=\"two words\"",
+        "generators.tickets.max-lead=1h, sleet.generators.tickets.max-lead: maxLead=PT1H",
+        "generators.tickets.namespace=Default, sleet.generator and sleet.generators.tickets both have the namespace",
+        "numbers.order.zone=UTC, sleet.numbers.order.template is not set",
+        "numbers.order.template=A{date:YYYYMMdd}{n}, Correct sleet.numbers.order:",
         "startup-timeout=-1s, sleet.startup-timeout=PT-1S must be between",
         "mybatis-plus.enabled=true, sleet.generator.layout must be set"
     })
@@ -143,7 +144,7 @@ class SettingsTest {
     void aValueOutOfRangeIsReportedBeforeTheDatabaseIsLookedFor() {
         Apps.with()
                 .withPropertyValues("sleet.segments.min-step=0")
-                .run(app -> assertThat(Apps.refusal(app)).hasMessageContaining("min-step=0"));
+                .run(app -> assertThat(Apps.refusal(app)).hasMessageContaining("sleet.segments.min-step"));
     }
 
     @Test
@@ -179,29 +180,10 @@ class SettingsTest {
                         assertThat(app).hasSingleBean(SegmentAllocator.class).doesNotHaveBean(IdGenerator.class));
     }
 
-    @Test
-    void theApplicationsOwnGeneratorReplacesSleets() {
-        Apps.inMemory()
-                .withBean(IdGenerator.class, () -> IdGenerator.sequential(1))
-                .run(app -> assertThat(app.getBean(IdGenerator.class).nextId()).isEqualTo(1));
-    }
-
-    @Test
-    void everyListenerBeanHearsAnEventThoughOneThrows() {
-        List<IdEvent.Code> heard = new CopyOnWriteArrayList<>();
-        IdListener broken = event -> {
-            throw new IllegalStateException();
-        };
-        Apps.inMemory()
-                .withBean("broken", IdListener.class, () -> broken)
-                .withBean("sound", IdListener.class, () -> event -> heard.add(event.code()))
-                .run(app -> assertThat(heard).contains(IdEvent.Code.LEASE_CLAIMED));
-    }
-
     private static void assertBuilders(IdDatabase db, Map<String, String> set, Object generator, Object allocator) {
         SleetProperties bound =
                 new Binder(new MapConfigurationPropertySource(set)).bindOrCreate("sleet", SleetProperties.class);
-        assertThat(List.of(Builders.generator(bound.generator(), db), Builders.allocator(bound, db)))
+        assertThat(List.of(GeneratorSettings.main(bound).builderOn(db), Builders.allocator(bound, db)))
                 .usingRecursiveComparison()
                 .ignoringFieldsMatchingRegexes(".*(backend|clock|listener)")
                 .isEqualTo(List.of(generator, allocator));

@@ -80,7 +80,7 @@ class StartAndStopTest extends OnMySql {
     void onlyRetryableFailuresAreRetried() {
         List<RuntimeException> failures = new ArrayList<>(List.of(
                 new UnavailableException("down"), new SetupException("wrong password"), new SetupException("unseen")));
-        assertThatThrownBy(() -> new Startup(Duration.ofHours(1)).run(() -> {
+        assertThatThrownBy(() -> new StartupRetry(Duration.ofHours(1)).run(() -> {
                     throw failures.remove(0);
                 }))
                 .hasMessage("wrong password");
@@ -93,12 +93,12 @@ class StartAndStopTest extends OnMySql {
                     .withInitializer(
                             app -> app.addBeanFactoryPostProcessor(new LazyInitializationBeanFactoryPostProcessor()))
                     .withPropertyValues(
-                            "sleet.segments.auto-create-keys=true", "sleet.segments.warm-keys=order, invoice")
+                            "sleet.segments.auto-create-keys=true", "sleet.segments.warm-keys=order, refund")
                     .run(app -> {
                         relay.refuse();
                         SegmentAllocator segments = app.getBean(SegmentAllocator.class);
                         assertThat(segments.generator("order").nextId()).isOne();
-                        assertThat(segments.generator("invoice").nextId()).isOne();
+                        assertThat(segments.generator("refund").nextId()).isOne();
                     });
         }
     }

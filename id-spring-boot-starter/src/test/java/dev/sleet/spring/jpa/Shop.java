@@ -28,12 +28,12 @@ class Shop {
         String id;
     }
 
-    @Entity(name = "invoice")
-    static class Invoice {
+    @Entity(name = "refund")
+    static class Refund {
         private long id;
 
         @Id
-        @SleetId(key = "invoice")
+        @SleetId(key = "refund")
         long getId() {
             return id;
         }

@@ -46,10 +46,10 @@ class SleetIdSliceTest {
 
     @Test
     void aBusinessKeyCountsFromOneAndSkipsAnIdThatIsSet() {
-        Shop.Invoice imported = new Shop.Invoice();
+        Shop.Refund imported = new Shop.Refund();
         imported.setId(900);
-        assertThat(List.of(stored(new Shop.Invoice()), stored(imported), stored(new Shop.Invoice())))
-                .extracting(Shop.Invoice::getId)
+        assertThat(List.of(stored(new Shop.Refund()), stored(imported), stored(new Shop.Refund())))
+                .extracting(Shop.Refund::getId)
                 .containsExactly(1L, 900L, 2L);
     }
 

@@ -1,4 +1,4 @@
-package dev.sleet.spring;
+package dev.sleet.spring.layers;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -11,6 +11,9 @@ import com.baomidou.mybatisplus.core.incrementer.IdentifierGenerator;
 import com.baomidou.mybatisplus.core.mapper.BaseMapper;
 import com.baomidou.mybatisplus.core.toolkit.IdWorker;
 import dev.sleet.core.IdLayout;
+import dev.sleet.spring.Apps;
+import dev.sleet.spring.OnMySql;
+import dev.sleet.spring.SleetKey;
 import org.apache.ibatis.session.SqlSession;
 import org.junit.jupiter.api.Test;
 import org.springframework.context.ApplicationContext;

@@ -1,0 +1,121 @@
+package dev.sleet.spring.internal.mybatis;
+
+import dev.sleet.spring.internal.entity.IdAttribute;
+import dev.sleet.spring.internal.entity.IdAttributes;
+import dev.sleet.spring.internal.entity.Sources;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.ibatis.reflection.Reflector;
+import org.apache.ibatis.session.Configuration;
+import org.apache.ibatis.session.SqlSession;
+import org.apache.ibatis.session.SqlSessionFactory;
+import org.mybatis.spring.support.SqlSessionDaoSupport;
+import org.springframework.beans.factory.DisposableBean;
+import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.context.ApplicationListener;
+import org.springframework.context.event.ContextRefreshedEvent;
+import org.springframework.core.PriorityOrdered;
+import org.springframework.util.ClassUtils;
+
+/**
+ * Puts Sleet into every session factory that Spring comes across, whoever built it: as a bean of its own, or inside a
+ * session template or a mapper.
+ */
+public sealed class MybatisFactories
+        implements BeanPostProcessor,
+                PriorityOrdered,
+                SmartInitializingSingleton,
+                ApplicationListener<ContextRefreshedEvent>,
+                DisposableBean
+        permits MybatisPlusFactories {
+
+    private static final boolean HAS_MYBATIS_SPRING = ClassUtils.isPresent(
+            "org.mybatis.spring.support.SqlSessionDaoSupport", MybatisFactories.class.getClassLoader());
+
+    private final Sources sources;
+    private final Map<Configuration, InsertInterceptor> served = new ConcurrentHashMap<>();
+
+    public MybatisFactories(Sources sources) {
+        this.sources = sources;
+    }
+
+    @Override
+    public Object postProcessAfterInitialization(Object bean, String name) {
+        if (bean instanceof SqlSessionFactory factory) {
+            serve(factory.getConfiguration());
+        } else if (bean instanceof SqlSession session) {
+            serve(session.getConfiguration());
+        } else if (HAS_MYBATIS_SPRING && bean instanceof SqlSessionDaoSupport mapper) {
+            serve(mapper.getSqlSession().getConfiguration());
+        }
+        return bean;
+    }
+
+    /** By now the mappers have been registered, so their entities can be checked before the first request. */
+    @Override
+    public void afterSingletonsInstantiated() {
+        served.forEach((configuration, interceptor) -> MapperTypes.insertedBy(configuration)
+                .forEach(type -> interceptor.attributesOf(type).forEach(sources::require)));
+    }
+
+    /** Finds the factories that no post-processor sees: those of a child context, and those registered ready-made. */
+    @Override
+    public void onApplicationEvent(ContextRefreshedEvent event) {
+        event.getApplicationContext()
+                .getBeansOfType(SqlSessionFactory.class, false, false)
+                .forEach((name, factory) -> postProcessAfterInitialization(factory, name));
+    }
+
+    /** MyBatis cannot remove an interceptor, so it stays, and turns to another context if one is open. */
+    @Override
+    public void destroy() {
+        served.values().forEach(interceptor -> interceptor.contexts().remove(sources));
+    }
+
+    /** It comes early, so as to see a factory that another post-processor needs. */
+    @Override
+    public int getOrder() {
+        return LOWEST_PRECEDENCE;
+    }
+
+    final void serve(Configuration configuration) {
+        served.computeIfAbsent(configuration, unserved -> {
+            InsertInterceptor interceptor = interceptorOf(configuration);
+            prepare(configuration, interceptor.contexts());
+            interceptor.contexts().add(sources);
+            return interceptor;
+        });
+    }
+
+    /** Does whatever else a factory needs before it is served. Plain MyBatis needs nothing. */
+    void prepare(Configuration configuration, OpenContexts contexts) {}
+
+    /** Returns the attributes of a class, and refuses those that MyBatis could not fill. */
+    List<IdAttribute> attributesOf(Class<?> type, Configuration configuration) {
+        return writable(IdAttributes.of(type, "id"), type, configuration);
+    }
+
+    static List<IdAttribute> writable(List<IdAttribute> attributes, Class<?> type, Configuration configuration) {
+        for (IdAttribute attribute : attributes) {
+            Reflector properties = configuration.getReflectorFactory().findForClass(type);
+            if (type.isRecord() || !properties.hasSetter(attribute.name())) {
+                throw attribute.ignoredBecause("MyBatis cannot change it. Use a class with a field or a setter.");
+            }
+        }
+        return attributes;
+    }
+
+    /** An earlier context may have served the same factory. */
+    private InsertInterceptor interceptorOf(Configuration configuration) {
+        for (Object installed : configuration.getInterceptors()) {
+            if (installed instanceof InsertInterceptor interceptor) {
+                return interceptor;
+            }
+        }
+        InsertInterceptor interceptor = new InsertInterceptor(configuration, type -> attributesOf(type, configuration));
+        configuration.addInterceptor(interceptor);
+        return interceptor;
+    }
+}
