@@ -12,12 +12,21 @@ module dev.sleet.segment {
 
     exports dev.sleet.segment;
     exports dev.sleet.segment.internal to
-            dev.sleet.hybrid;
+            dev.sleet.hybrid,
+            dev.sleet.admin;
     exports dev.sleet.segment.internal.ledger to
             dev.sleet.hybrid,
             dev.sleet.admin;
     exports dev.sleet.segment.internal.runtime to
-            dev.sleet.hybrid;
+            dev.sleet.hybrid,
+            dev.sleet.admin;
     exports dev.sleet.segment.internal.store to
-            dev.sleet.hybrid;
+            dev.sleet.hybrid,
+            dev.sleet.admin;
+    exports dev.sleet.segment.internal.keys to
+            dev.sleet.admin;
+    exports dev.sleet.segment.internal.store.jdbc to
+            dev.sleet.admin;
+    exports dev.sleet.segment.internal.store.memory to
+            dev.sleet.admin;
 }

@@ -1,4 +1,4 @@
-/** What an operator can do to Sleet's database. */
+/** What an operator can do to Sleet's database. Start at {@link dev.sleet.admin.IdAdmin}. */
 @NullMarked
 package dev.sleet.admin;
 

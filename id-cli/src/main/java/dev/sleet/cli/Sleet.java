@@ -1,9 +1,12 @@
 package dev.sleet.cli;
 
+import dev.sleet.admin.SchemaScript;
 import dev.sleet.cli.command.AdvanceCommand;
+import dev.sleet.cli.command.ConfigureCommand;
 import dev.sleet.cli.command.DatabaseOptions;
 import dev.sleet.cli.command.DecodeCommand;
 import dev.sleet.cli.command.ExitCode;
+import dev.sleet.cli.command.ImportLeafCommand;
 import dev.sleet.cli.command.KeyCommand;
 import dev.sleet.cli.command.MigrateCommand;
 import dev.sleet.cli.command.NextCommand;
@@ -16,7 +19,6 @@ import dev.sleet.cli.output.Terminal;
 import dev.sleet.core.ClosedException;
 import dev.sleet.core.IdException;
 import dev.sleet.core.IdLayout;
-import dev.sleet.segment.internal.store.jdbc.Dialect;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -25,6 +27,7 @@ import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.logging.LogManager;
 import java.util.regex.Pattern;
@@ -118,13 +121,15 @@ public final class Sleet {
                 .addSubcommand(new StatusCommand(terminal, database))
                 .addSubcommand(new TuneCommand(terminal, database))
                 .addSubcommand(new AdvanceCommand(terminal, database))
+                .addSubcommand(new ConfigureCommand(terminal, database))
+                .addSubcommand(new ImportLeafCommand(terminal, database))
                 .registerConverter(long.class, reading(Quantities::count))
                 .registerConverter(Long.class, reading(Quantities::count))
                 .registerConverter(Duration.class, reading(Quantities::duration))
                 .registerConverter(Quantities.Rate.class, reading(Quantities::rate))
                 .registerConverter(Quantities.Share.class, reading(Quantities::share))
                 .registerConverter(IdLayout.class, reading(LayoutNames::parse))
-                .registerConverter(Dialect.class, reading(MigrateCommand::dialectNamed))
+                .registerConverter(SchemaScript.class, reading(MigrateCommand::dialectNamed))
                 .setCaseInsensitiveEnumValuesAllowed(true);
         root.getCommandSpec()
                 .version("sleet "
@@ -172,8 +177,10 @@ public final class Sleet {
             // Only a signal closes the database under a running command, and the signal sets the exit code.
             return code;
         } else if (e instanceof IdException failure) {
-            message = message.replace("Call db.migrate()", "Run `sleet migrate`");
-            code = failure.isRetryable() ? ExitCode.UNAVAILABLE : ExitCode.NEEDS_CHANGE;
+            if (failure.reason().equals(Optional.of(IdException.Reason.SCHEMA_MISSING))) {
+                message = failure.problem() + " Run `sleet migrate` on this database.";
+            }
+            code = ExitCode.of(failure);
         } else if (e instanceof IllegalArgumentException) {
             code = ExitCode.BAD_INPUT;
         } else if (e instanceof IOException && message.contains("Broken pipe")) {

@@ -31,7 +31,7 @@ class SleetTest {
     void everyCommandHasHelpWithAnExampleThatParses() {
         List<CommandLine> commands = allUnder(commandLine()).toList();
 
-        assertThat(commands).hasSize(12).allSatisfy(command -> {
+        assertThat(commands).hasSize(14).allSatisfy(command -> {
             String name = command.getCommandSpec().qualifiedName();
             String help = Run.sleet(argumentsOf(name + " --help")).succeeded().out();
             String example = help.substring(help.indexOf("Example:") + "Example:".length())

@@ -1,16 +1,21 @@
 package dev.sleet.cli.command;
 
+import dev.sleet.admin.AdvanceReport;
+import dev.sleet.admin.AdvanceRequest;
 import dev.sleet.admin.Figures;
+import dev.sleet.admin.IdAdmin;
+import dev.sleet.cli.input.InputText;
+import dev.sleet.cli.input.Quantities;
 import dev.sleet.cli.output.JsonOption;
 import dev.sleet.cli.output.Table;
 import dev.sleet.cli.output.Terminal;
 import dev.sleet.core.IdException;
-import dev.sleet.core.internal.Require;
-import dev.sleet.segment.internal.runtime.Backend;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -18,24 +23,52 @@ import picocli.CommandLine.Option;
 @Command(
         name = "advance",
         description = {
-            "Raise counters past what a restore or a lossy failover has forgotten.",
+            "Raise counters past what a restore, or a failover that the guard did not cover, has forgotten.",
             "Run it after the old database has stopped, and before any process can reach the new one. It raises every"
                     + " key, lane and row of leaf_alloc, and keeps worker IDs from being claimed for one lease horizon."
                     + " It is a dry run without --yes. A raise cannot be undone."
         },
-        footer = {"%nExample:", "  sleet advance --lost 2h --rate 5000 --processes 40 --yes"})
+        footer = {"%nExample:", "  sleet advance --lost 2h --yes"})
 public final class AdvanceCommand implements Callable<Integer> {
-    @Mixin
-    private final Margin margin = new Margin();
+    @Option(
+            names = "--lost",
+            paramLabel = "TIME",
+            description = "The time from the backup, or the replica's last write, until the old database stopped.")
+    private @Nullable Duration lost;
+
+    @Option(
+            names = "--rate",
+            paramLabel = "RATE",
+            description = "In place of each key's own record: the peak IDs a second of a key, over all processes.")
+    private Quantities.@Nullable Rate rate;
+
+    @Option(
+            names = "--processes",
+            paramLabel = "N",
+            description = "With --rate: how many processes used a key in that time. Each restart counts as one more.")
+    private @Nullable Long processes;
+
+    @Option(
+            names = "--step",
+            paramLabel = "N",
+            description =
+                    "With --rate: the largest segment, if the application sets its own, or a key was tuned after the backup.")
+    private @Nullable Long step;
+
+    @Option(
+            names = "--margin",
+            paramLabel = "N",
+            description = "Raise each key by exactly this, in place of those four.")
+    private @Nullable Long margin;
 
     @Option(names = "--key", paramLabel = "KEY", description = "Raise only this key, and no lane. It can be repeated.")
     private List<String> only = new ArrayList<>();
 
     @Option(names = "--lease-horizon", paramLabel = "TIME", description = "The generators' largest. Default: 10m.")
-    private Duration leaseHorizon = Duration.ofMinutes(10);
+    private Duration leaseHorizon = AdvanceRequest.EMPTY.leaseHorizon();
 
     @Option(names = "--max-clock-skew", paramLabel = "TIME", description = "The generators' largest. Default: 10s.")
-    private Duration maxClockSkew = Duration.ofSeconds(10);
+    private Duration maxClockSkew = AdvanceRequest.EMPTY.maxClockSkew();
 
     @Option(names = "--yes", description = "Make the changes.")
     private boolean confirmed;
@@ -46,15 +79,6 @@ public final class AdvanceCommand implements Callable<Integer> {
     private final Terminal terminal;
     private final DatabaseOptions database;
 
-    /** What {@code --json} prints. */
-    record Output(
-            boolean applied,
-            boolean assumed,
-            List<Fence.Change> namespaces,
-            List<Advance.KeyChange> keys,
-            List<String> skippedTables,
-            List<String> problems) {}
-
     public AdvanceCommand(Terminal terminal, DatabaseOptions database) {
         this.terminal = terminal;
         this.database = database;
@@ -62,81 +86,71 @@ public final class AdvanceCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        margin.check();
-        Fence fence = new Fence(
-                Require.between("--lease-horizon", leaseHorizon, Duration.ofMillis(100), Duration.ofDays(1)),
-                Require.between("--max-clock-skew", maxClockSkew, Duration.ofMillis(100), Duration.ofDays(1)));
-        try (Backend backend = Backend.of(database.open())) {
-            Advance advance = new Advance(backend, margin, fence, only);
-            advance.warnings().forEach(warning -> terminal.note("WARNING: " + Terminal.escape(warning)));
-            boolean assumed = advance.hasKeys() && margin.isAssumed();
-            Require.that(
-                    !(confirmed && assumed),
-                    "The database cannot tell how much it lost. Pass --lost, --rate and --processes, or --margin."
-                            + " Nothing was changed.");
-            // Always planned first, so that what can be refused is refused before the first write.
-            Advance.Report plan = advance.run(false);
-            Advance.Report report = confirmed ? apply(advance) : plan;
-            Output output = new Output(
-                    confirmed, assumed, report.namespaces(), report.keys(), report.skipped(), problemsOf(report));
-            json.print(terminal, output, () -> print(output, fence));
-            return output.problems().isEmpty() ? ExitCode.OK : ExitCode.PROBLEM_FOUND;
-        }
+        AdvanceRequest request = new AdvanceRequest(
+                lost,
+                rate == null ? null : Double.valueOf(rate.perSecond()),
+                processes,
+                step,
+                margin,
+                only,
+                leaseHorizon,
+                maxClockSkew);
+        AdvanceReport report = database.withAdmin(admin -> {
+            AdvanceReport plan = admin.planAdvance(request);
+            plan.warnings().forEach(warning -> terminal.note("WARNING: " + warning));
+            return confirmed ? apply(admin, request, plan) : plan;
+        });
+        json.print(terminal, report, () -> print(report));
+        return report.problems().isEmpty() ? ExitCode.OK : ExitCode.PROBLEM_FOUND;
     }
 
-    private Advance.Report apply(Advance advance) {
+    private AdvanceReport apply(IdAdmin admin, AdvanceRequest request, AdvanceReport plan) {
+        InputText.require(
+                !plan.assumed(),
+                "The database cannot tell how much it lost. Pass --lost. For leaf_alloc and other keys with no record of"
+                        + " their use, pass --rate and --processes too, or --margin alone. Nothing was changed.");
         try {
-            return advance.run(true);
+            return admin.advance(request);
         } catch (IdException e) {
-            terminal.note("Some rows may have been raised, and others not. Running this again is safe.");
+            if (!e.reason().equals(Optional.of(IdException.Reason.PRIVILEGE_MISSING))) {
+                terminal.note("Some rows may have been raised, and others not. Running this again is safe.");
+            }
             throw e;
         }
     }
 
-    private static List<String> problemsOf(Advance.Report report) {
-        List<String> problems = new ArrayList<>();
-        report.namespaces().stream()
-                .filter(Fence.Change::laneWasAhead)
-                .forEach(change -> problems.add("The lane of " + change.namespace()
-                        + " was already ahead, so lost segments may lie beyond the margin. See the runbook."));
-        report.keys().stream()
-                .filter(Advance.KeyChange::exhausted)
-                .forEach(change -> problems.add("This takes " + change.key()
-                        + " past its maximum. It then issues nothing until that is raised."));
-        return problems;
-    }
-
-    private void print(Output output, Fence fence) {
-        if (!output.namespaces().isEmpty()) {
-            printNamespaces(output.namespaces(), fence);
+    private void print(AdvanceReport report) {
+        if (!report.namespaces().isEmpty()) {
+            printNamespaces(report.namespaces());
         }
-        if (!output.keys().isEmpty()) {
+        if (!report.keys().isEmpty()) {
             Table table = new Table().row("key", "table", "from", "to", "margin");
-            for (Advance.KeyChange key : output.keys()) {
+            for (AdvanceReport.KeyChange key : report.keys()) {
                 table.row(key.key(), key.table(), Figures.count(key.from()), Figures.count(key.to()), key.margin());
             }
             table.print(terminal, "  ");
             terminal.print("");
-            margin.reasons().forEach(terminal::print);
+            report.reasons().forEach(terminal::print);
         }
-        output.skippedTables()
+        report.skippedTables()
                 .forEach(table ->
                         terminal.print("Left out: " + table + ", which is missing or not open to this account."));
         if (only.isEmpty()) {
-            terminal.print("A key or namespace that was created in the lost time has no row, and is not covered.");
+            terminal.print(
+                    "A key, a number's period or a namespace that was created in the lost time has no row, and is not covered.");
         }
-        output.problems().forEach(problem -> terminal.print("WARNING: " + Terminal.escape(problem)));
-        if (output.applied()) {
+        report.problems().forEach(problem -> terminal.print("WARNING: " + Terminal.escape(problem)));
+        if (report.applied()) {
             terminal.print("\nDone.");
         } else {
             terminal.print("\nThis was a dry run. To make these changes, "
-                    + (output.assumed() ? "replace what is assumed, and " : "") + "add --yes.");
+                    + (report.assumed() ? "replace what is assumed, and " : "") + "add --yes.");
         }
     }
 
-    private void printNamespaces(List<Fence.Change> changes, Fence fence) {
+    private void printNamespaces(List<AdvanceReport.NamespaceChange> changes) {
         Table table = new Table().row("namespace", "lane moves to", "no claims until", "lapsed leases ended");
-        for (Fence.Change change : changes) {
+        for (AdvanceReport.NamespaceChange change : changes) {
             table.row(
                     change.namespace(),
                     Figures.instant(change.laneTime()),
@@ -144,9 +158,9 @@ public final class AdvanceCommand implements Callable<Integer> {
                     String.valueOf(change.leasesEnded()));
         }
         table.print(terminal, "  ");
-        terminal.print("\nA forgotten lease can run " + Figures.duration(fence.hold())
+        terminal.print("\nA forgotten lease can run " + Figures.duration(leaseHorizon.plus(maxClockSkew))
                 + " more: the horizon and the allowed skew. Until then, a");
-        terminal.print("process with no lease uses the lane. The lane moves on " + Figures.duration(fence.laneMargin())
-                + ", twice the skew, which shows in its IDs' time.\n");
+        terminal.print("process with no lease uses the lane. The lane moves on "
+                + Figures.duration(maxClockSkew.multipliedBy(2)) + ", twice the skew, which shows in its IDs' time.\n");
     }
 }

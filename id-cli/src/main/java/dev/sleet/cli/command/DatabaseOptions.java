@@ -1,5 +1,6 @@
 package dev.sleet.cli.command;
 
+import dev.sleet.admin.IdAdmin;
 import dev.sleet.cli.input.InputText;
 import dev.sleet.cli.output.Terminal;
 import dev.sleet.segment.IdDatabase;
@@ -7,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
@@ -43,8 +45,19 @@ public final class DatabaseOptions {
 
     /** Connects, or throws {@link IllegalArgumentException} if no database is named. */
     public IdDatabase open() {
-        String named = url().orElseThrow(() -> new IllegalArgumentException(
-                "No database is named. Pass --url or set SLEET_URL, as in jdbc:mysql://host:3306/name."));
+        return connectTo(url().orElseThrow(() -> new IllegalArgumentException(
+                "No database is named. Pass --url or set SLEET_URL, as in jdbc:mysql://host:3306/name.")));
+    }
+
+    /** Connects, does one piece of an operator's work, and disconnects. */
+    <T> T withAdmin(Function<IdAdmin, T> work) {
+        try (IdDatabase database = open()) {
+            return work.apply(IdAdmin.of(database, terminal::noteIfNotable));
+        }
+    }
+
+    /** Connects to any URL with the account of these options. */
+    IdDatabase connectTo(String named) {
         String account = Optional.ofNullable(user)
                 .or(() -> terminal.variable("SLEET_USER"))
                 .map(InputText::trim)

@@ -1,6 +1,9 @@
 package dev.sleet.cli.command;
 
 import dev.sleet.admin.Figures;
+import dev.sleet.admin.IdAdmin;
+import dev.sleet.admin.Lease;
+import dev.sleet.admin.Namespace;
 import dev.sleet.admin.PastedIds;
 import dev.sleet.cli.input.IdRows;
 import dev.sleet.cli.input.InputText;
@@ -15,12 +18,6 @@ import dev.sleet.core.DecodedId;
 import dev.sleet.core.IdLayout;
 import dev.sleet.core.IdText;
 import dev.sleet.core.SetupException;
-import dev.sleet.segment.internal.Names;
-import dev.sleet.segment.internal.runtime.Backend;
-import dev.sleet.segment.internal.store.NamespaceRow;
-import dev.sleet.segment.internal.store.Store;
-import dev.sleet.segment.internal.store.Tables;
-import dev.sleet.segment.internal.store.WorkerRow;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
@@ -44,8 +41,8 @@ import picocli.CommandLine.Parameters;
         },
         footer = {"%nExample:", "  sleet decode --layout default 262163680566068308"})
 public final class DecodeCommand implements Callable<Integer> {
-    private static final String HEADING =
-            "ID                   base 32        time                      worker  sequence  source     holder";
+    private static final String FIRST_HEADINGS =
+            "ID                   base 32        time                      worker  sequence  source     ";
     private static final int MAX_ERRORS_SHOWN = 20;
 
     @Parameters(paramLabel = "ID", description = "IDs in decimal or base 32. Without any, standard input is read.")
@@ -66,6 +63,9 @@ public final class DecodeCommand implements Callable<Integer> {
     @Option(names = "--format", paramLabel = "FORMAT", description = "auto, decimal or base32. Default: auto.")
     private PastedIds.Format format = PastedIds.Format.AUTO;
 
+    @Option(names = "--regions", paramLabel = "N", description = "How many regions there are, to show each ID's.")
+    private @Nullable Integer regions;
+
     @Mixin
     private final JsonOption json = new JsonOption();
 
@@ -76,7 +76,7 @@ public final class DecodeCommand implements Callable<Integer> {
     private @Nullable Instant lastTime;
     private String lastTimeText = "";
 
-    private record Context(IdLayout layout, Map<Integer, WorkerRow> workers) {}
+    private record Context(IdLayout layout, Map<Integer, Lease> leases) {}
 
     record Decoded(
             long id,
@@ -85,7 +85,8 @@ public final class DecodeCommand implements Callable<Integer> {
             int worker,
             int sequence,
             String source,
-            @Nullable String holder) {}
+            @Nullable String holder,
+            @Nullable Integer region) {}
 
     public DecodeCommand(Terminal terminal, DatabaseOptions database) {
         this.terminal = terminal;
@@ -96,7 +97,12 @@ public final class DecodeCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         Context context = context();
-        try (RowPrinter<Decoded> rows = new RowPrinter<>(terminal, json, HEADING, this::line)) {
+        if (regions != null) {
+            // Any ID will do to have a bad count refused once, and not on every line.
+            context.layout().regionOf(0, regions);
+        }
+        String heading = FIRST_HEADINGS + (regions == null ? "holder" : "region  holder");
+        try (RowPrinter<Decoded> rows = new RowPrinter<>(terminal, json, heading, this::line)) {
             if (arguments.isEmpty() || arguments.equals(List.of("-"))) {
                 decodeInput(context, rows);
             } else {
@@ -123,21 +129,18 @@ public final class DecodeCommand implements Callable<Integer> {
             throw new IllegalArgumentException("An ID does not tell its layout. Pass --layout default, twitter or"
                     + " js-safe, or pass --url to use the stored one.");
         }
-        String name = Names.normalize("--namespace", Objects.requireNonNullElse(namespace, "default"));
-        try (Backend backend = Backend.of(database.open())) {
-            return backend.transactions().call(Store.Queue.KEYS, tables -> storedContext(tables, name));
-        }
+        String name = Objects.requireNonNullElse(namespace, GeneratorOptions.DEFAULT_NAMESPACE);
+        return database.withAdmin(admin -> storedContext(admin, name));
     }
 
-    private Context storedContext(Tables tables, String name) {
-        NamespaceRow stored = tables.namespace(name)
+    private Context storedContext(IdAdmin admin, String name) {
+        Namespace stored = admin.namespace(name)
                 .orElseThrow(() -> new SetupException("The database has no namespace " + name + "; it has "
-                        + tables.namespaces().stream().map(NamespaceRow::name).toList()
+                        + admin.namespaces().stream().map(Namespace::name).toList()
                         + ". Pass --namespace, or --layout with no --url."));
-        LayoutNames.checkAgrees(name, stored.layout(), layout);
+        LayoutNames.checkAgrees(stored.name(), stored.layout(), layout);
         return new Context(
-                stored.layout(),
-                tables.workers(name).stream().collect(Collectors.toMap(WorkerRow::workerId, row -> row)));
+                stored.layout(), admin.leases(name).stream().collect(Collectors.toMap(Lease::worker, lease -> lease)));
     }
 
     private void decodeInput(Context context, RowPrinter<Decoded> rows) throws IOException {
@@ -179,8 +182,7 @@ public final class DecodeCommand implements Callable<Integer> {
         long id = PastedIds.parse(cell, format);
         DecodedId parts = context.layout().decode(id);
         doubts.consider(place, id, parts, context.layout());
-        WorkerRow row = context.workers().get(parts.worker());
-        long time = parts.time().toEpochMilli();
+        Lease lease = context.leases().get(parts.worker());
         return new Decoded(
                 id,
                 IdText.toBase32(id),
@@ -188,19 +190,23 @@ public final class DecodeCommand implements Callable<Integer> {
                 parts.worker(),
                 parts.sequence(),
                 parts.fromSegment() ? "segment" : "snowflake",
-                row != null && time > row.from() && time <= row.until() ? row.holder() : null);
+                lease != null && lease.covers(parts) ? lease.holder() : null,
+                regions == null ? null : Integer.valueOf(context.layout().regionOf(id, regions)));
     }
 
     private String line(Decoded row) {
         String holder = row.holder();
-        return new ColumnLine()
+        ColumnLine line = new ColumnLine()
                 .left(Long.toString(row.id()), 19)
                 .left(row.base32(), 13)
                 .left(textOf(row.time()), 24)
                 .right(row.worker(), 6)
                 .right(row.sequence(), 8)
-                .left(row.source(), 9)
-                .end(holder == null ? Table.NOTHING : Terminal.escape(holder));
+                .left(row.source(), 9);
+        if (row.region() != null) {
+            line.right(row.region(), 6);
+        }
+        return line.end(holder == null ? Table.NOTHING : Terminal.escape(holder));
     }
 
     /** Formatting a time is slow, and IDs that were drawn together share theirs. */

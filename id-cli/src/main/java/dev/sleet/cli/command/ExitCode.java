@@ -1,5 +1,8 @@
 package dev.sleet.cli.command;
 
+import dev.sleet.core.IdException;
+import dev.sleet.core.UnexpectedException;
+
 /** The exit codes, which scripts rely on. */
 public final class ExitCode {
     public static final int OK = 0;
@@ -13,4 +16,11 @@ public final class ExitCode {
     public static final int BROKEN_PIPE = 141;
 
     private ExitCode() {}
+
+    public static int of(IdException failure) {
+        if (failure instanceof UnexpectedException) {
+            return UNEXPECTED;
+        }
+        return failure.isRetryable() ? UNAVAILABLE : NEEDS_CHANGE;
+    }
 }

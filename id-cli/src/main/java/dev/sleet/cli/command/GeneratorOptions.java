@@ -1,6 +1,8 @@
 package dev.sleet.cli.command;
 
 import dev.sleet.admin.Figures;
+import dev.sleet.admin.IdAdmin;
+import dev.sleet.admin.Namespace;
 import dev.sleet.cli.input.InputText;
 import dev.sleet.cli.input.LayoutNames;
 import dev.sleet.cli.output.Terminal;
@@ -8,12 +10,8 @@ import dev.sleet.core.IdLayout;
 import dev.sleet.core.SetupException;
 import dev.sleet.hybrid.HybridIdGenerator;
 import dev.sleet.segment.IdDatabase;
-import dev.sleet.segment.internal.Names;
-import dev.sleet.segment.internal.runtime.Backend;
-import dev.sleet.segment.internal.store.NamespaceRow;
-import dev.sleet.segment.internal.store.Store;
-import dev.sleet.segment.internal.store.Tables;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -61,18 +59,18 @@ public final class GeneratorOptions {
                     "--worker-ids=" + InputText.quote(workerIds) + " must be FIRST-LAST, as in 512-991.");
             builder.workerIds(Integer.parseInt(range.group(1)), Integer.parseInt(range.group(2)));
         }
-        return builder.layout(layoutOf(database, Names.normalize("--namespace", name), terminal));
+        return builder.layout(
+                layoutOf(IdAdmin.of(database), InputText.trim(name).toLowerCase(Locale.ROOT), terminal));
     }
 
-    private IdLayout layoutOf(IdDatabase database, String name, Terminal terminal) {
-        Backend backend = Backend.of(database);
-        Optional<NamespaceRow> stored = backend.transactions().call(Store.Queue.KEYS, tables -> tables.namespace(name));
+    private IdLayout layoutOf(IdAdmin admin, String name, Terminal terminal) {
+        Optional<Namespace> stored = admin.namespace(name);
         if (stored.isPresent()) {
             LayoutNames.checkAgrees(name, stored.get().layout(), layout);
             return stored.get().layout();
         }
         if (layout == null) {
-            refuseSecondNamespace(backend, name);
+            refuseSecondNamespace(admin, name);
         }
         IdLayout chosen = Objects.requireNonNullElse(layout, IdLayout.DEFAULT);
         terminal.note("Creating the namespace " + name + ", with the layout " + Figures.layout(chosen) + ".");
@@ -80,9 +78,9 @@ public final class GeneratorOptions {
     }
 
     /** A typo or a forgotten option must not start a second namespace, whose IDs could repeat those of the first. */
-    private static void refuseSecondNamespace(Backend backend, String name) {
-        List<String> others = backend.transactions().call(Store.Queue.KEYS, Tables::namespaces).stream()
-                .map(NamespaceRow::name)
+    private static void refuseSecondNamespace(IdAdmin admin, String name) {
+        List<String> others = admin.namespaces().stream()
+                .map(Namespace::name)
                 .filter(other -> !other.equals(DEMO_NAMESPACE) && !other.equals(name))
                 .toList();
         if (!others.isEmpty() || !name.equals(DEFAULT_NAMESPACE)) {

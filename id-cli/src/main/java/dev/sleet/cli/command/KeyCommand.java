@@ -1,14 +1,12 @@
 package dev.sleet.cli.command;
 
+import dev.sleet.admin.IdAdmin;
+import dev.sleet.admin.Key;
+import dev.sleet.admin.KeySettings;
+import dev.sleet.cli.input.InputText;
 import dev.sleet.cli.output.JsonOption;
+import dev.sleet.cli.output.KeyTable;
 import dev.sleet.cli.output.Terminal;
-import dev.sleet.core.internal.Require;
-import dev.sleet.segment.internal.Names;
-import dev.sleet.segment.internal.runtime.Backend;
-import dev.sleet.segment.internal.store.CounterRow;
-import dev.sleet.segment.internal.store.Counters;
-import dev.sleet.segment.internal.store.Overrides;
-import dev.sleet.segment.internal.store.Store;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -18,16 +16,14 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "key",
-        description = "Create, list and set the counters of business keys.",
+        description = "Create, list and set the counters of business keys and numbers.",
         synopsisSubcommandLabel = "COMMAND",
         footer = {"%nExample:", "  sleet key create order --start 5000"})
 public final class KeyCommand {
-    private static final String KEY = "1 to 128 ASCII letters, digits or _ . : / -";
+    private static final String KEY = "1 to 128 ASCII letters, digits or _ . : / -. A number's name ends in #.";
 
     private final Terminal terminal;
     private final DatabaseOptions database;
-
-    private record Outcome(boolean created, CounterRow row) {}
 
     public KeyCommand(Terminal terminal, DatabaseOptions database) {
         this.terminal = terminal;
@@ -43,37 +39,20 @@ public final class KeyCommand {
             },
             footer = {"%nExample:", "  sleet key create order --start 5000 --max-value 2,147,483,647"})
     int create(
-            @Parameters(paramLabel = "KEY", description = KEY) String key,
+            @Parameters(paramLabel = "KEY", description = KEY) String name,
             @Option(names = "--start", paramLabel = "N", defaultValue = "1", description = "The first ID. Default: 1.")
                     long start,
             @Mixin KeyOptions options,
             @Mixin JsonOption json) {
-        String name = Names.normalize("key", key);
-        Require.between("--start", start, 1, Long.MAX_VALUE - 1);
-        CounterRow wanted =
-                new CounterRow(name, start, options.onTopOf(new CounterRow(name, start, Overrides.NONE), List.of()));
-        Require.that(start <= wanted.maxValue(), "--start=%s must not be above --max-value.", start);
-        Outcome outcome;
-        try (Backend backend = Backend.of(database.open())) {
-            outcome = backend.transactions().call(Store.Queue.KEYS, tables -> insert(Keys.counters(tables), wanted));
-        }
-        CounterRow row = outcome.row();
-        print(row, json);
-        if (outcome.created()) {
-            return ExitCode.OK;
-        }
-        terminal.note("The key " + name + " exists, and was left as it is.");
-        if (row.next() < start) {
-            terminal.note("It is below --start. To raise it, run `sleet advance --key " + name + " --margin "
-                    + (start - row.next()) + "`.");
-            return ExitCode.PROBLEM_FOUND;
-        }
-        if (!options.onTopOf(new CounterRow(name, start, row.overrides()), List.of())
-                .equals(row.overrides())) {
-            terminal.note("It has other settings. To change them, use `sleet key set`.");
-            return ExitCode.PROBLEM_FOUND;
-        }
-        return ExitCode.OK;
+        return database.withAdmin(admin -> {
+            boolean created = admin.createKey(name, start, options.onTopOf(KeySettings.NONE, List.of()));
+            Key key = admin.key(name);
+            print(key, json);
+            if (key.isNumber() && start > 1) {
+                terminal.note("--start counts only if the number's template has no date. Each period starts at 1.");
+            }
+            return created ? ExitCode.OK : compare(key, start, options);
+        });
     }
 
     @Command(
@@ -81,11 +60,8 @@ public final class KeyCommand {
             description = "List the keys. A dash means that each allocator's own setting applies.",
             footer = {"%nExample:", "  sleet key list --json"})
     void list(@Mixin JsonOption json) {
-        try (Backend backend = Backend.of(database.open())) {
-            List<Keys.Key> keys = Keys.among(backend.transactions()
-                    .call(Store.Queue.KEYS, tables -> Keys.counters(tables).all()));
-            json.print(terminal, keys, () -> Keys.print(terminal, "", keys));
-        }
+        List<Key> keys = database.withAdmin(IdAdmin::allKeys);
+        json.print(terminal, keys, () -> KeyTable.print(terminal, "", keys));
     }
 
     @Command(
@@ -93,7 +69,7 @@ public final class KeyCommand {
             description = "Change a key's overrides or its maximum. Running processes take them up within 30 s.",
             footer = {"%nExample:", "  sleet key set order --min-step 50,000 --prefetch-at 20%% --unset max-step"})
     void set(
-            @Parameters(paramLabel = "KEY", description = KEY) String key,
+            @Parameters(paramLabel = "KEY", description = KEY) String name,
             @Mixin KeyOptions options,
             @Option(
                             names = "--unset",
@@ -103,32 +79,30 @@ public final class KeyCommand {
                     @Nullable
                     List<String> unset,
             @Mixin JsonOption json) {
-        String name = Names.normalize("key", key);
         List<String> cleared = unset == null
                 ? List.of()
                 : unset.stream().map(KeyOptions::settingNamed).toList();
-        Require.that(!options.isEmpty() || !cleared.isEmpty(), "There is nothing to set. See `sleet key set --help`.");
-        try (Backend backend = Backend.of(database.open())) {
-            CounterRow changed = Keys.withLocked(backend, name, (counters, row) -> {
-                Overrides overrides = options.onTopOf(row, cleared);
-                counters.override(row, overrides);
-                return new CounterRow(name, row.next(), overrides);
-            });
-            print(changed, json);
-        }
+        InputText.require(
+                !options.isEmpty() || !cleared.isEmpty(), "There is nothing to set. See `sleet key set --help`.");
+        print(database.withAdmin(admin -> admin.changeKey(name, stored -> options.onTopOf(stored, cleared))), json);
     }
 
-    private static Outcome insert(Counters counters, CounterRow wanted) {
-        boolean created = counters.insert(wanted.name(), wanted.next());
-        CounterRow row = counters.lock(wanted.name()).orElseThrow();
-        if (created) {
-            counters.override(row, wanted.overrides());
+    /** Tells how a key that exists differs from the one that was asked for, and returns the exit code. */
+    private int compare(Key key, long start, KeyOptions options) {
+        terminal.note("The key " + key.name() + " exists, and was left as it is.");
+        if (key.next() < start) {
+            terminal.note("It is below --start. To raise it, run `sleet advance --key " + key.name() + " --margin "
+                    + (start - key.next()) + "`.");
+            return ExitCode.PROBLEM_FOUND;
         }
-        return new Outcome(created, created ? wanted : row);
+        if (!options.onTopOf(key.settings(), List.of()).equals(key.settings())) {
+            terminal.note("It has other settings. To change them, use `sleet key set`.");
+            return ExitCode.PROBLEM_FOUND;
+        }
+        return ExitCode.OK;
     }
 
-    private void print(CounterRow row, JsonOption json) {
-        Keys.Key key = Keys.Key.of(row);
-        json.print(terminal, key, () -> Keys.print(terminal, "", List.of(key)));
+    private void print(Key key, JsonOption json) {
+        json.print(terminal, key, () -> KeyTable.print(terminal, "", List.of(key)));
     }
 }

@@ -1,11 +1,8 @@
 package dev.sleet.cli.command;
 
+import dev.sleet.admin.KeySettings;
+import dev.sleet.cli.input.InputText;
 import dev.sleet.cli.input.Quantities;
-import dev.sleet.core.internal.Require;
-import dev.sleet.core.internal.UserText;
-import dev.sleet.segment.internal.keys.Tuning;
-import dev.sleet.segment.internal.store.CounterRow;
-import dev.sleet.segment.internal.store.Overrides;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -37,8 +34,9 @@ final class KeyOptions {
 
     /** Returns the setting's name as its option spells it. */
     static String settingNamed(String typed) {
-        String name = UserText.trim(typed).toLowerCase(Locale.ROOT).replace('_', '-');
-        Require.that(NAMES.contains(name), "%s is not one of %s.", UserText.quote(typed), String.join(", ", NAMES));
+        String name = InputText.trim(typed).toLowerCase(Locale.ROOT).replace('_', '-');
+        InputText.require(
+                NAMES.contains(name), InputText.quote(typed) + " is not one of " + String.join(", ", NAMES) + ".");
         return name;
     }
 
@@ -46,34 +44,11 @@ final class KeyOptions {
         return minStep == null && maxStep == null && prefetchAt == null && lifetime == null && maxValue == null;
     }
 
-    /** Returns the row's overrides with these on top, or throws {@link IllegalArgumentException}. */
-    Overrides onTopOf(CounterRow row, List<String> unset) {
-        Overrides old = row.overrides();
-        Long min = merge("min-step", minStep, old.minStep(), unset);
-        Long max = merge("max-step", maxStep, old.maxStep(), unset);
-        if (minStep != null) {
-            Tuning.checkStep("--min-step", minStep);
-        }
-        if (maxStep != null) {
-            Tuning.checkStep("--max-step", maxStep);
-        }
-        if (min != null && max != null) {
-            Require.that(min <= max, "min-step=%s must not be above max-step=%s. Set both.", min, max);
-        }
-        if (lifetime != null) {
-            Tuning.checkLifetime(lifetime);
-        }
-        if (maxValue != null) {
-            long lowest = Math.max(1, row.next() - 1);
-            Require.that(
-                    maxValue >= lowest,
-                    "--max-value=%s must be %s or more, as the counter is there already and cannot take IDs back.",
-                    maxValue,
-                    lowest);
-        }
-        return new Overrides(
-                min,
-                max,
+    /** Returns the stored settings with these on top, and the named ones cleared. */
+    KeySettings onTopOf(KeySettings old, List<String> unset) {
+        return new KeySettings(
+                merge("min-step", minStep, old.minStep(), unset),
+                merge("max-step", maxStep, old.maxStep(), unset),
                 merge("prefetch-at", prefetchAt == null ? null : prefetchAt.value(), old.prefetchAt(), unset),
                 merge("segment-lifetime", lifetime, old.segmentLifetime(), unset),
                 merge("max-value", maxValue, old.maxValue(), unset));
@@ -83,7 +58,7 @@ final class KeyOptions {
         if (!unset.contains(name)) {
             return given == null ? old : given;
         }
-        Require.that(given == null, "%s is both set and unset. Leave one out.", name);
+        InputText.require(given == null, name + " is both set and unset. Leave one out.");
         return null;
     }
 }

@@ -1,17 +1,12 @@
 package dev.sleet.cli.command;
 
+import dev.sleet.admin.IdAdmin;
+import dev.sleet.admin.SchemaScript;
+import dev.sleet.cli.input.InputText;
 import dev.sleet.cli.output.Terminal;
-import dev.sleet.core.internal.Require;
-import dev.sleet.core.internal.UserText;
-import dev.sleet.segment.internal.runtime.Backend;
-import dev.sleet.segment.internal.store.Store;
-import dev.sleet.segment.internal.store.jdbc.Dialect;
-import dev.sleet.segment.internal.store.jdbc.Migrations;
-import java.util.List;
+import dev.sleet.segment.IdDatabase;
 import java.util.Locale;
-import java.util.Objects;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -21,13 +16,6 @@ import picocli.CommandLine.Option;
         description = "Create or upgrade Sleet's tables, or print the SQL for it. It is safe to run again.",
         footer = {"%nExample:", "  sleet migrate --print --dialect mysql --grant-to app"})
 public final class MigrateCommand implements Runnable {
-    private static final Pattern ACCOUNT = Pattern.compile("([\\w.$-]{1,63})(?:@([\\w.%:/-]{1,255}))?");
-    private static final List<String> SERVICE_PRIVILEGES = List.of(
-            "SELECT ON id_schema",
-            "SELECT, INSERT ON id_namespace",
-            "SELECT, INSERT, UPDATE ON id_worker",
-            "SELECT, INSERT, UPDATE ON id_segment");
-
     @Option(names = "--print", description = "Print the DDL and the least GRANTs. This needs no database.")
     private boolean print;
 
@@ -35,7 +23,7 @@ public final class MigrateCommand implements Runnable {
             names = "--dialect",
             paramLabel = "DIALECT",
             description = "With --print: mysql (for MariaDB too), postgresql or sqlite. Default: that of the URL.")
-    private @Nullable Dialect dialect;
+    private @Nullable SchemaScript dialect;
 
     @Option(
             names = "--grant-to",
@@ -52,68 +40,40 @@ public final class MigrateCommand implements Runnable {
         this.database = database;
     }
 
-    public static Dialect dialectNamed(String typed) {
-        return switch (UserText.trim(typed).toLowerCase(Locale.ROOT)) {
-            case "mysql", "mariadb" -> Dialect.MYSQL;
-            case "postgresql", "postgres" -> Dialect.POSTGRESQL;
-            case "sqlite" -> Dialect.SQLITE;
+    public static SchemaScript dialectNamed(String typed) {
+        return switch (InputText.trim(typed).toLowerCase(Locale.ROOT)) {
+            case "mysql", "mariadb" -> SchemaScript.MYSQL;
+            case "postgresql", "postgres" -> SchemaScript.POSTGRESQL;
+            case "sqlite" -> SchemaScript.SQLITE;
             default ->
-                throw new IllegalArgumentException(UserText.quote(typed) + " is not mysql, postgresql or sqlite.");
+                throw new IllegalArgumentException(InputText.quote(typed) + " is not mysql, postgresql or sqlite.");
         };
     }
 
     @Override
     public void run() {
         if (print) {
-            print(
-                    dialect != null
-                            ? dialect
-                            : database.url()
-                                    .map(Dialect::ofUrl)
-                                    .orElseThrow(() -> new IllegalArgumentException(
-                                            "--print needs --dialect mysql, postgresql or sqlite.")));
+            printScript();
             return;
         }
-        Require.that(dialect == null && account == null, "--dialect and --grant-to go with --print. Nothing was run.");
-        try (Backend backend = Backend.of(database.open())) {
-            backend.migrate();
-            backend.transactions().call(Store.Queue.KEYS, tables -> {
-                tables.checkSchema();
-                return true;
-            });
-            terminal.print("Sleet's tables are up to date.");
+        InputText.require(
+                dialect == null && account == null, "--dialect and --grant-to go with --print. Nothing was run.");
+        try (IdDatabase db = database.open()) {
+            IdAdmin.of(db).migrate();
         }
+        terminal.print("Sleet's tables are up to date.");
     }
 
-    private void print(Dialect chosen) {
-        Require.that(chosen != Dialect.SQLITE || account == null, "SQLite has no accounts. Leave out --grant-to.");
-        String grantee = grantee(chosen);
-        Migrations.scripts(chosen).forEach(script -> terminal.print(script.stripTrailing() + "\n"));
-        if (chosen == Dialect.SQLITE) {
-            terminal.print("-- SQLite has no grants. The service has to be able to write the file and its folder.");
-            return;
+    private void printScript() {
+        SchemaScript script = Optional.ofNullable(dialect)
+                .or(() -> database.url().map(SchemaScript::forUrl))
+                .orElseThrow(
+                        () -> new IllegalArgumentException("--print needs --dialect mysql, postgresql or sqlite."));
+        (account == null ? script.text() : script.textGrantingTo(account))
+                .lines()
+                .forEach(terminal::print);
+        if (account == null && script != SchemaScript.SQLITE) {
+            terminal.print("-- To have the grants as statements, name the service's account with --grant-to.");
         }
-        terminal.print(
-                "-- The least that a service needs." + (account == null ? " Name its account with --grant-to." : ""));
-        for (String privileges : SERVICE_PRIVILEGES) {
-            terminal.print((account == null ? "-- " : "") + "GRANT " + privileges + " TO " + grantee + ";");
-        }
-        terminal.print("-- To use or advance Leaf's table, if there is one:");
-        terminal.print("-- GRANT SELECT, UPDATE ON leaf_alloc TO " + grantee + ";");
-        terminal.print("-- The account that runs `sleet advance` also needs:");
-        terminal.print("-- GRANT UPDATE (held_until) ON id_namespace TO " + grantee + ";");
-    }
-
-    /** An account cannot be bound as a parameter, so only names that need no escaping are let through. */
-    private String grantee(Dialect chosen) {
-        String typed = UserText.trim(Objects.requireNonNullElse(account, "sleet"));
-        Matcher parts = ACCOUNT.matcher(typed.replaceAll("(^|(?<=@))(['`\"])([^'`\"]*)\\2(?=@|$)", "$3"));
-        Require.that(
-                parts.matches() && (chosen == Dialect.MYSQL || parts.group(2) == null),
-                "--grant-to=%s must be a name of letters, digits and _ . $ -, with @host only for MySQL.",
-                UserText.quote(typed));
-        return chosen == Dialect.MYSQL
-                ? "'" + parts.group(1) + "'@'" + Objects.requireNonNullElse(parts.group(2), "%") + "'"
-                : '"' + parts.group(1) + '"';
     }
 }

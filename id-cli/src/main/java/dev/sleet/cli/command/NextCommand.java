@@ -1,14 +1,12 @@
 package dev.sleet.cli.command;
 
+import dev.sleet.admin.IdAdmin;
 import dev.sleet.cli.input.InputText;
 import dev.sleet.cli.output.JsonOption;
 import dev.sleet.cli.output.RowPrinter;
 import dev.sleet.cli.output.Terminal;
 import dev.sleet.hybrid.HybridIdGenerator;
 import dev.sleet.segment.IdDatabase;
-import dev.sleet.segment.internal.Names;
-import dev.sleet.segment.internal.runtime.Backend;
-import dev.sleet.segment.internal.store.Grant;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import java.util.stream.LongStream;
@@ -27,9 +25,6 @@ import picocli.CommandLine.Option;
         footer = {"%nExample:", "  sleet next --key order --count 1,000"})
 public final class NextCommand implements Callable<Integer> {
     private static final int BATCH = 10_000;
-
-    /** The most that a run which is cut short can waste of a key. */
-    private static final int LARGEST_GRANT = 100_000;
 
     @Option(names = "--key", paramLabel = "KEY", description = "Count on a business key, in place of snowflake IDs.")
     private @Nullable String key;
@@ -59,27 +54,12 @@ public final class NextCommand implements Callable<Integer> {
         try (IdDatabase db = database.openOrEmbedded();
                 RowPrinter<Long> rows = new RowPrinter<>(terminal, json, null, Object::toString)) {
             if (key != null) {
-                printCounted(Backend.of(db), Names.normalize("--key", key), rows);
+                IdAdmin.of(db, terminal::noteIfNotable).take(key, count, rows::accept);
             } else {
                 printSnowflakes(db, rows);
             }
         }
         return ExitCode.OK;
-    }
-
-    /** Takes exactly what it prints. An allocator would take a whole step of the key, however few IDs were wanted. */
-    private void printCounted(Backend backend, String name, RowPrinter<Long> rows) {
-        long printedBelow = 0;
-        for (long left = count; left > 0; ) {
-            long size = Math.min(left, LARGEST_GRANT);
-            long knownEnd = printedBelow;
-            Grant grant =
-                    Keys.withLocked(backend, name, (counters, row) -> Grant.take(counters, row, 1, knownEnd, size));
-            grant.reportLostWrites(backend.events(terminal::noteIfNotable));
-            LongStream.range(grant.start(), grant.end()).forEach(rows::accept);
-            left -= grant.end() - grant.start();
-            printedBelow = grant.end();
-        }
     }
 
     private void printSnowflakes(IdDatabase db, RowPrinter<Long> rows) {

@@ -1,21 +1,28 @@
 package dev.sleet.cli.command;
 
+import dev.sleet.admin.DatabaseSettings;
 import dev.sleet.admin.Figures;
+import dev.sleet.admin.Guard;
+import dev.sleet.admin.Key;
+import dev.sleet.admin.Namespace;
+import dev.sleet.admin.Overview;
 import dev.sleet.cli.output.JsonOption;
+import dev.sleet.cli.output.KeyTable;
 import dev.sleet.cli.output.Table;
 import dev.sleet.cli.output.Terminal;
-import dev.sleet.segment.internal.runtime.Backend;
-import dev.sleet.segment.internal.store.Store;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
         name = "status",
-        description = "Show namespaces, live workers, lanes, keys and settings that can lose commits. It only reads.",
+        description = "Show the failover guard, the region, live workers, lanes, keys and warnings. It only reads.",
         footer = {"%nExample:", "  sleet status --url jdbc:mysql://localhost:3306/shop --user app"})
 public final class StatusCommand implements Callable<Integer> {
     @Option(names = "--check", description = "Exit with 1 if there is a warning.")
@@ -27,6 +34,30 @@ public final class StatusCommand implements Callable<Integer> {
     private final Terminal terminal;
     private final DatabaseOptions database;
 
+    /** What {@code --json} prints. */
+    record Status(
+            Instant databaseTime,
+            List<Namespace> namespaces,
+            List<Key> keys,
+            Guard guard,
+            @Nullable DatabaseSettings settings,
+            List<String> durabilityRisks,
+            List<String> warnings) {
+
+        static Status of(Overview overview, List<Key> keys) {
+            List<String> warnings = new ArrayList<>(overview.warnings());
+            keys.forEach(key -> key.warning().ifPresent(warnings::add));
+            return new Status(
+                    overview.databaseTime(),
+                    overview.namespaces(),
+                    keys,
+                    overview.guard(),
+                    overview.settings(),
+                    overview.durabilityRisks(),
+                    warnings);
+        }
+    }
+
     public StatusCommand(Terminal terminal, DatabaseOptions database) {
         this.terminal = terminal;
         this.database = database;
@@ -34,29 +65,57 @@ public final class StatusCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        try (Backend backend = Backend.of(database.open())) {
-            Status status = backend.transactions().call(Store.Queue.KEYS, Status::read);
-            json.print(terminal, status, () -> print(status));
-            return check && !status.warnings().isEmpty() ? ExitCode.PROBLEM_FOUND : ExitCode.OK;
-        }
+        Status status = database.withAdmin(admin -> Status.of(admin.overview(), admin.allKeys()));
+        json.print(terminal, status, () -> print(status));
+        return check && !status.warnings().isEmpty() ? ExitCode.PROBLEM_FOUND : ExitCode.OK;
     }
 
     private void print(Status status) {
         terminal.print("The database's time is " + Figures.instant(status.databaseTime()) + ".");
+        print(status.guard(), status.settings());
         if (status.namespaces().isEmpty()) {
             terminal.print("\nNo namespace has been used.");
         }
         status.namespaces().forEach(namespace -> print(namespace, status.databaseTime()));
         terminal.print(status.keys().isEmpty() ? "\nNo key has been created." : "\nKeys");
         if (!status.keys().isEmpty()) {
-            Keys.print(terminal, "  ", status.keys());
+            KeyTable.print(terminal, "  ", status.keys());
         }
         terminal.print(status.warnings().isEmpty() ? "\nNo warnings." : "\nWarnings");
         status.warnings().forEach(warning -> terminal.print("  " + Terminal.escape(warning)));
     }
 
-    private void print(Status.Namespace namespace, Instant now) {
-        terminal.print("\nNamespace " + Terminal.escape(namespace.name()) + ", with the layout " + namespace.layout());
+    private void print(Guard guard, @Nullable DatabaseSettings settings) {
+        if (settings != null && settings.regionCount() > 1) {
+            terminal.print("It is region " + settings.region() + " of " + settings.regionCount() + ".");
+        }
+        terminal.print("\nThe failover guard is "
+                + switch (guard.state()) {
+                    case ACTIVE -> "on.";
+                    case SWITCHED_OFF -> "switched off.";
+                    case SUSPENDED -> "suspended.";
+                    case UNAVAILABLE, NOT_CHECKED -> "not running.";
+                });
+        if (settings == null) {
+            return;
+        }
+        Instant lastChange = guard.lastChange();
+        new Table()
+                .row("generation", Figures.count(guard.generation()))
+                .row("last change of server", lastChange == null ? "never" : Figures.instant(lastChange))
+                .row("max lost time", Figures.duration(settings.maxLostTime()))
+                .row(
+                        "uncovered keys",
+                        guard.uncoveredKeys().isEmpty() ? "none" : String.join(", ", guard.uncoveredKeys()))
+                .print(terminal, "  ");
+        if (guard.fencePending()) {
+            terminal.print("  This server is new, and has granted nothing yet. Its first grant will fence it.");
+        }
+    }
+
+    private void print(Namespace namespace, Instant now) {
+        terminal.print("\nNamespace " + Terminal.escape(namespace.name()) + ", with the layout "
+                + Figures.layout(namespace.layout()));
         Instant lane = namespace.laneTime();
         terminal.print(
                 lane == null
@@ -65,11 +124,15 @@ public final class StatusCommand implements Callable<Integer> {
                                 + Figures.duration(Duration.between(now, lane).abs())
                                 + (lane.isAfter(now) ? " ahead." : " ago."));
         terminal.print("  Worker IDs leased: " + namespace.workers().size() + " of " + namespace.workerIds() + ".");
+        if (namespace.heldUntil() != null) {
+            terminal.print("  New leases are on hold for "
+                    + Figures.duration(Duration.between(now, namespace.heldUntil())) + " more.");
+        }
         if (namespace.workers().isEmpty()) {
             return;
         }
         Table table = new Table().row("worker", "holder", "skew", "lease left", "renewed");
-        for (Status.Worker worker : namespace.workers()) {
+        for (Namespace.Worker worker : namespace.workers()) {
             table.row(
                     String.valueOf(worker.worker()),
                     worker.holder(),

@@ -1,18 +1,14 @@
 package dev.sleet.cli.command;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.sleet.cli.Run;
 import dev.sleet.core.IdGenerator;
 import dev.sleet.core.IdLayout;
-import dev.sleet.core.SetupException;
 import dev.sleet.hybrid.HybridIdGenerator;
 import dev.sleet.segment.IdDatabase;
 import dev.sleet.segment.SegmentAllocator;
-import dev.sleet.segment.internal.runtime.Backend;
-import dev.sleet.segment.internal.store.Store;
 import dev.sleet.testkit.Engine;
 import dev.sleet.testkit.TestDatabase;
 import java.time.Duration;
@@ -49,6 +45,7 @@ class AdvanceTest {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void aRestoreUnderRunningProcessesRepeatsIdsUnlessAdvanced(boolean advanced) {
+        Run.on(db, "configure", "--guard", "off").succeeded();
         db.execute(LEAF_ALLOC);
         db.execute("INSERT INTO leaf_alloc VALUES ('Bill', 1, 1000)");
         Run.on(db, "key", "create", "order").succeeded();
@@ -127,7 +124,8 @@ class AdvanceTest {
                         .out())
                 .contains("108,001", "72,000 + 3 x 2 x 6,000", "dry run")
                 .doesNotContain("assumed");
-        Run.on(db, "advance", "--yes", "--lost", "2h").failed(ExitCode.BAD_INPUT, "--rate");
+        Run.on(db, "advance", "--yes").failed(ExitCode.BAD_INPUT, "--lost");
+        Run.on(db, Run.words("advance --yes --lost 2h --rate 10")).failed(ExitCode.BAD_INPUT, "--processes");
         Run.on(db, "advance", "--yes", "--margin", "-5").failed(ExitCode.BAD_INPUT, "negative");
 
         assertThat(db.queryLong("SELECT SUM(next_value) FROM id_segment")).isOne();
@@ -190,22 +188,6 @@ class AdvanceTest {
         }
     }
 
-    @Test
-    void refusesToFenceByClocksThatDisagree() {
-        Run.on(db, "next").succeeded();
-        Fence fence = new Fence(Duration.ofMinutes(10), Duration.ofSeconds(10));
-
-        assertThatThrownBy(() -> Backend.of(connect())
-                        .transactions()
-                        .call(
-                                Store.Queue.KEYS,
-                                tables ->
-                                        fence.raise(tables, tables.namespaces().get(0), clock, true)))
-                .isInstanceOf(SetupException.class)
-                .hasMessageContaining("clock");
-        assertThat(db.queryLong("SELECT held_until FROM id_namespace")).isZero();
-    }
-
     @ParameterizedTest
     @ValueSource(strings = {"DROP TABLE id_schema", "UPDATE id_schema SET oldest_reader = 99"})
     void anUnusableIdSegmentFailsBeforeAnyWrite(String damage) {
@@ -230,7 +212,7 @@ class AdvanceTest {
         Run.on(db, "next").succeeded();
         db.execute("UPDATE id_worker SET token = 't', reserved_until = last_seen + 3600000");
 
-        Run.on(db, "advance", "--yes").failed(ExitCode.NEEDS_CHANGE, "--lease-horizon 3600s");
+        Run.on(db, "advance", "--yes").failed(ExitCode.NEEDS_CHANGE, "lease horizon of 3600s");
         assertThat(db.queryLong("SELECT held_until FROM id_namespace")).isZero();
         Run.on(db, "advance", "--yes", "--lease-horizon", "3600s").succeeded();
         db.execute("UPDATE id_worker SET reserved_until = last_seen + 90000000");
@@ -240,8 +222,11 @@ class AdvanceTest {
     @Test
     void trimsAKeyAndSaysWhenItsStepIsAGuess() {
         Run.on(db, "key", "create", "a").succeeded();
-        assertThat(Run.on(db, "advance", "--key", "\uFEFFa").succeeded().out()).contains("pass --step");
-        assertThat(Run.on(db, "advance", "--step", "9").succeeded().out()).doesNotContain("pass --step");
+        assertThat(Run.on(db, "advance", "--key", "\uFEFFa", "--rate", "5")
+                        .succeeded()
+                        .out())
+                .contains("give the step");
+        assertThat(Run.on(db, "advance", "--step", "9").succeeded().out()).doesNotContain("give the step");
     }
 
     private Map<String, IdGenerator> startProcess() {

@@ -192,7 +192,7 @@ class CommandsTest {
             Run.on(db, "key", "create", "a", "--start", "50", "--max-step", "10", "--segment-lifetime", "PT1M")
                     .succeeded();
 
-            Run.on(db, "key", "set", "a", "--min-step", "11").failed(ExitCode.BAD_INPUT, "above max-step=10");
+            Run.on(db, "key", "set", "a", "--min-step", "11").failed(ExitCode.BAD_INPUT, "above maxStep=10");
             Run.on(db, "key", "set", "a", "--max-value", "48").failed(ExitCode.BAD_INPUT, "49 or more");
             Run.on(db, "key", "set", "a", "--unset", "next").failed(ExitCode.BAD_INPUT, "not one of");
             JsonObject key = Run.on(db, "key", "set", "a", "--min-step", "11", "--unset", "max_step", "--json")

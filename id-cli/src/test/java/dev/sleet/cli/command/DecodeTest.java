@@ -40,7 +40,8 @@ class DecodeTest {
                 decode("<A>\n<B>", "--json").json().getAsJsonArray().get(0).getAsJsonObject();
 
         assertThat(first.get("id").toString()).isEqualTo("\"" + A + "\"");
-        assertThat(first.keySet()).containsExactly("id", "base32", "time", "worker", "sequence", "source", "holder");
+        assertThat(first.keySet())
+                .containsExactly("id", "base32", "time", "worker", "sequence", "source", "holder", "region");
     }
 
     @ParameterizedTest
@@ -159,6 +160,16 @@ class DecodeTest {
                 .isEqualTo(CLEAN);
         assertThat(decode("5,<A>\n6,<B>", "--column", "2").succeeded().out()).isEqualTo(CLEAN);
         decode("order,total\n<A>,5", "--column", "ordre").failed(ExitCode.BAD_INPUT, "\"ordre\"");
+    }
+
+    @Test
+    void tellsTheRegionGivenTheCount() {
+        assertThat(decode("<A>\n<B>", "--regions", "4").succeeded().out())
+                .containsPattern("source +region +holder\n.* snowflake +3 +-\n.* segment +1 +-\n");
+        assertThat(decode("<A>\n<B>", "--regions", "3")
+                        .failed(ExitCode.BAD_INPUT, "power of two")
+                        .err())
+                .hasLineCount(1);
     }
 
     @Test

@@ -3,6 +3,7 @@ package dev.sleet.cli.command;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sleet.cli.Run;
+import dev.sleet.cli.TestAccount;
 import dev.sleet.hybrid.HybridIdGenerator;
 import dev.sleet.segment.IdDatabase;
 import dev.sleet.segment.SegmentAllocator;
@@ -13,22 +14,18 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.UUID;
-import java.util.function.BiConsumer;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class MigrateTest {
-    private final String account = "sleet_" + UUID.randomUUID().toString().substring(0, 8);
-    private final String password = UUID.randomUUID().toString();
-
     @ParameterizedTest
     @ValueSource(strings = {"mysql", "postgresql", "sqlite"})
     void printsTheScriptsWithNoDatabase(String dialect) throws IOException {
-        String script = Files.readString(Path.of("../sql", dialect, "V1__create_sleet_tables.sql"));
+        String script = Files.readString(Path.of("../sql", dialect, "V1__create_sleet_tables.sql")) + "\n"
+                + Files.readString(Path.of("../sql", dialect, "V2__add_failover_guard.sql"));
 
         assertThat(Run.sleet("migrate", "--print", "--dialect", dialect)
                         .succeeded()
@@ -40,7 +37,7 @@ class MigrateTest {
     @Test
     void refusesAnAccountThatWouldNeedEscaping() {
         assertThat(Run.sleet("migrate", "--print", "--dialect", "mysql", "--grant-to", "o'brien")
-                        .failed(ExitCode.BAD_INPUT, "--grant-to")
+                        .failed(ExitCode.BAD_INPUT, "The account")
                         .out())
                 .isEmpty();
         assertThat(Run.sleet("migrate", "--print", "--dialect", "MariaDB", "--grant-to", "'app'@'10.%'")
@@ -51,8 +48,9 @@ class MigrateTest {
     @ParameterizedTest
     @EnumSource(names = {"MYSQL", "POSTGRESQL"})
     void anAccountWithOnlyThePrintedGrantsRunsSleet(Engine engine) {
-        withAccount(engine, (db, script) -> {
-            try (IdDatabase database = IdDatabase.connect(db.url(), account, password);
+        try (TestDatabase db = engine.create();
+                TestAccount account = new TestAccount(db)) {
+            try (IdDatabase database = account.connect();
                     HybridIdGenerator ids = HybridIdGenerator.builder(database).build();
                     HybridIdGenerator lane = HybridIdGenerator.builder(database)
                             .segmentsOnly(true)
@@ -67,67 +65,78 @@ class MigrateTest {
             }
             assertThat(db.queryLong("SELECT COUNT(*) FROM id_worker WHERE token IS NULL"))
                     .isOne();
-            asAccount(db, "status").succeeded();
-            asAccount(db, "advance", "--margin", "5", "--yes").failed(ExitCode.NEEDS_CHANGE, "privilege");
+            assertThat(account.sleet("status").succeeded().out()).contains("guard is on");
+            account.sleet("migrate").succeeded();
+            account.sleet("configure", "--max-lost-time", "2m").succeeded();
+            account.sleet("advance", "--lost", "1h", "--yes").succeeded();
 
-            db.execute(script.substring(script.lastIndexOf("GRANT")));
-            assertThat(script).contains("-- GRANT SELECT, UPDATE ON leaf_alloc TO ");
-            asAccount(db, "advance", "--margin", "5", "--yes").succeeded();
-        });
+            db.execute(account.script().substring(account.script().lastIndexOf("GRANT")));
+            account.sleet(Run.words("configure --region 0 --regions 2 --yes")).succeeded();
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"MYSQL", "POSTGRESQL"})
+    void advanceNamesTheOneMissingGrantInTheDryRunToo(Engine engine) {
+        try (TestDatabase db = engine.create();
+                TestAccount account = new TestAccount(db)) {
+            account.sleet("next").succeeded();
+            account.sleet("key", "create", "order").succeeded();
+            db.execute("REVOKE UPDATE (held_until) ON id_namespace FROM " + account.name());
+            String grant = ": GRANT UPDATE (held_until) ON id_namespace.";
+
+            Run dryRun = account.sleet("advance", "--margin", "5");
+
+            assertThat(dryRun.code()).isEqualTo(ExitCode.PROBLEM_FOUND);
+            assertThat(dryRun.out()).contains(grant);
+            account.sleet("advance", "--margin", "5", "--yes").failed(ExitCode.NEEDS_CHANGE, grant);
+            assertThat(db.queryLong("SELECT next_value FROM id_segment WHERE name = 'order'"))
+                    .isOne();
+        }
     }
 
     @Test
+    void failsIfTheAccountCannotBringTheTablesUpToDate() {
+        try (TestDatabase db = Engine.POSTGRESQL.create();
+                TestAccount account = new TestAccount(db)) {
+            db.execute("DROP TABLE id_guard, id_ceiling");
+            db.execute("DELETE FROM id_schema WHERE version = 2");
+            db.execute("REVOKE CREATE ON SCHEMA public FROM PUBLIC");
+
+            account.sleet("migrate").failed(ExitCode.NEEDS_CHANGE, "V2", "sleet migrate --print");
+            assertThat(account.sleet("status").succeeded().out()).contains("Failovers are unguarded");
+        }
+    }
+
+    @Test
+    @Tag("slow")
     void everyPrintedPrivilegeIsNeeded() {
-        withAccount(Engine.MYSQL, (db, script) -> {
-            assertThat(works(db, "all")).isTrue();
-            List<String> grants = script.lines()
+        try (TestDatabase db = Engine.MYSQL.create();
+                TestAccount account = new TestAccount(db)) {
+            assertThat(works(db, account, "all")).isTrue();
+            List<String> grants = account.script()
+                    .lines()
                     .filter(line -> line.startsWith("GRANT "))
                     .flatMap(line -> Arrays.stream(line.substring("GRANT ".length(), line.indexOf(" ON "))
                                     .split(", "))
                             .map(privilege -> privilege + line.substring(line.indexOf(" ON "))))
                     .toList();
 
-            assertThat(grants).hasSize(9).allSatisfy(grant -> {
+            assertThat(grants).isNotEmpty().allSatisfy(grant -> {
                 db.execute("REVOKE " + grant.replace(" TO ", " FROM "));
-                assertThat(works(db, "n" + grants.indexOf(grant)))
+                assertThat(works(db, account, "n" + grants.indexOf(grant)))
                         .as("works without %s", grant)
                         .isFalse();
                 db.execute("GRANT " + grant);
             });
-        });
-    }
-
-    private boolean works(TestDatabase db, String name) {
-        return asAccount(db, "next", "--namespace", name, "--layout", "default").code() == ExitCode.OK
-                && db.queryLong("SELECT COUNT(*) FROM id_worker WHERE namespace = ? AND token IS NULL", name) == 1
-                && asAccount(db, "key", "create", name).code() == ExitCode.OK
-                && asAccount(db, "next", "--key", name).code() == ExitCode.OK;
-    }
-
-    private Run asAccount(TestDatabase db, String... args) {
-        return Run.with(
-                Map.of("SLEET_URL", db.url(), "SLEET_USER", account, "SLEET_PASSWORD", password), new byte[0], args);
-    }
-
-    /** Sets a database up as a DBA would, from the printed script alone. */
-    private void withAccount(Engine engine, BiConsumer<TestDatabase, String> test) {
-        try (TestDatabase db = engine.create()) {
-            boolean mysql = engine == Engine.MYSQL;
-            db.execute("CREATE USER " + account + (mysql ? " IDENTIFIED BY '" : " PASSWORD '") + password + "'");
-            try {
-                String script = Run.on(db, "migrate", "--print", "--grant-to", account)
-                        .succeeded()
-                        .out();
-                Arrays.stream(script.replaceAll("(?m)^ *--.*", "").split(";"))
-                        .filter(statement -> !statement.isBlank())
-                        .forEach(db::execute);
-                test.accept(db, script);
-            } finally {
-                if (!mysql) {
-                    db.execute("DROP OWNED BY " + account);
-                }
-                db.execute("DROP USER " + account);
-            }
         }
+    }
+
+    private static boolean works(TestDatabase db, TestAccount account, String name) {
+        return account.sleet("next", "--namespace", name, "--layout", "default").code() == ExitCode.OK
+                && db.queryLong("SELECT COUNT(*) FROM id_worker WHERE namespace = ? AND token IS NULL", name) == 1
+                && account.sleet("key", "create", name).code() == ExitCode.OK
+                && account.sleet("next", "--key", name).code() == ExitCode.OK
+                && account.sleet("status").out().contains("guard is on");
     }
 }

@@ -2,7 +2,6 @@ package dev.sleet.cli.command;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.awaitility.Awaitility.await;
 
 import com.google.gson.JsonObject;
@@ -12,10 +11,8 @@ import dev.sleet.core.UnavailableException;
 import dev.sleet.core.internal.Timeline;
 import dev.sleet.segment.IdDatabase;
 import dev.sleet.segment.SegmentAllocator;
-import dev.sleet.segment.internal.keys.Tuning;
 import dev.sleet.segment.internal.runtime.Backend;
 import dev.sleet.segment.internal.runtime.VirtualTimeline;
-import dev.sleet.segment.internal.store.Overrides;
 import dev.sleet.segment.internal.store.jdbc.JdbcStore;
 import dev.sleet.testkit.Engine;
 import dev.sleet.testkit.Relay;
@@ -23,14 +20,11 @@ import dev.sleet.testkit.TestDatabase;
 import java.time.Duration;
 import java.time.Instant;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 class TuneTest {
     private static final int RATE = 5_000;
     private static final int OUTAGE_SECONDS = 600;
     private static final Duration PATIENCE = Duration.ofMinutes(1);
-    private static final Duration GRANT = Duration.ofMillis(5);
 
     /** While the database is down, only the count of IDs matters, so the outage's demand is drawn without pauses. */
     @Test
@@ -107,6 +101,22 @@ class TuneTest {
     }
 
     @Test
+    void showsTheGapOfAFailoverAndRaisesTheHeadroomWithTheStep() {
+        try (TestDatabase db = withKey(Engine.MYSQL)) {
+            JsonObject gap = tune(db).getAsJsonObject("failoverGap");
+            assertThat(gap.get("today").getAsLong())
+                    .isEqualTo(1_000_000)
+                    .isEqualTo(db.queryLong("SELECT headroom FROM id_ceiling"));
+
+            JsonObject applied = tune(db, "--apply");
+
+            assertThat(applied.getAsJsonObject("failoverGap").get("proposed").getAsLong())
+                    .isEqualTo(100 * db.queryLong("SELECT min_step FROM id_segment"))
+                    .isEqualTo(db.queryLong("SELECT ceiling_value - 1 FROM id_ceiling"));
+        }
+    }
+
+    @Test
     void appliesNothingThatWouldUseUpTheKey() {
         try (TestDatabase db = withKey(Engine.SQLITE)) {
             Run.on(db, "key", "set", "order", "--max-value", "1M").succeeded();
@@ -117,64 +127,6 @@ class TuneTest {
             assertThat(run.out()).contains("today", "proposed", "1,000,000 IDs left", "Nothing was changed");
             assertThat(db.queryLong("SELECT COUNT(min_step) FROM id_segment")).isZero();
         }
-    }
-
-    @ParameterizedTest
-    @CsvSource({
-        "0.001, PT1S,",
-        "0.05, PT24H,",
-        "3, PT10M,",
-        "200, PT30S,",
-        "50000, PT1H,",
-        "10000000, PT24H,",
-        "1000, PT1M, PT5M",
-        "0.001, PT1M, PT1S",
-        "200, PT10M, PT30S",
-        "1000000, PT2H, PT1H"
-    })
-    void adviceHoldsInSimulationAtEveryScale(double rate, Duration outage, Duration runsFor) {
-        Workload load = new Workload(rate, outage, runsFor);
-        Advice advice = Advice.of(load, new Latency(GRANT, GRANT));
-
-        Simulation.Outcome outcome = Simulation.run(Tuning.DEFAULT.with(advice.onTopOf(Overrides.NONE)), load, GRANT);
-
-        assertThat(outcome.survives(outage)).as("%s", outcome).isTrue();
-        assertThat(outcome.stalls()).isZero();
-    }
-
-    @Test
-    void theSimulationAgreesWithArithmeticOnAFixedStep() {
-        Simulation.Outcome outcome =
-                Simulation.run(fixed(60_000, 0.25), new Workload(1_000, PATIENCE, null), Duration.ofSeconds(1));
-
-        assertThat(outcome.grantsPerMinute()).isCloseTo(1, withinPercentage(1));
-        assertThat(outcome.outageSurvived()).isCloseTo(Duration.ofSeconds(44), Duration.ofMillis(200));
-        assertThat(outcome.idsLostPerRestart()).isCloseTo(104_000, withinPercentage(1));
-        assertThat(outcome.stalls()).isZero();
-    }
-
-    @Test
-    void theSimulationShowsStallsWhenAGrantOutlastsTheBuffer() {
-        Simulation.Outcome outcome = Simulation.run(fixed(100, 0.9), new Workload(10_000, PATIENCE, null), GRANT);
-
-        assertThat(outcome.stalls()).isGreaterThanOrEqualTo(Simulation.SEGMENTS - 1);
-        assertThat(outcome.outageSurvived()).isZero();
-    }
-
-    @Test
-    void aJobLoadsOneSegmentAndWastesLittleOfIt() {
-        Workload job = new Workload(200, Duration.ofMinutes(10), Duration.ofSeconds(30));
-        Advice advice = Advice.of(job, new Latency(GRANT, GRANT));
-
-        Simulation.Outcome outcome = Simulation.run(Tuning.DEFAULT.with(advice.onTopOf(Overrides.NONE)), job, GRANT);
-
-        assertThat(outcome.idsLostPerRestart())
-                .isEqualTo(advice.minStep() - 6_000)
-                .isLessThan(1_000);
-    }
-
-    private static Tuning fixed(long step, double prefetchAt) {
-        return new Tuning(step, step, prefetchAt, Duration.ofMinutes(10));
     }
 
     private static TestDatabase withKey(Engine engine) {

@@ -2,6 +2,7 @@ package dev.sleet.segment.internal.ledger;
 
 import dev.sleet.core.SetupException;
 import dev.sleet.core.internal.UserText;
+import dev.sleet.segment.internal.Names;
 import dev.sleet.segment.internal.store.CeilingRow;
 import dev.sleet.segment.internal.store.Change;
 import dev.sleet.segment.internal.store.CounterRow;
@@ -41,7 +42,8 @@ final class KeyCreation {
             return false;
         }
         counters.override(new CounterRow(key, wanted.next(), Overrides.NONE), wanted.overrides());
-        if (guard.isOn()) {
+        // A number's row gets its ceiling with its first grant, from a generator that knows its width.
+        if (guard.isOn() && Names.keyOf(key).equals(key)) {
             CeilingRow first = Ceilings.of(wanted, defaultMinStep, guard)
                     .first(key, wanted.next(), guard.generation(), guard.nowMillis());
             CeilingRow leftOver = tables.guard().ceilings(List.of(key)).get(key);

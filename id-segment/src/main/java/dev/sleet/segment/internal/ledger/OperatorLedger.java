@@ -77,6 +77,11 @@ public final class OperatorLedger {
         return call(transaction -> KeyCreation.create(transaction, wanted, defaultMinStep, 0));
     }
 
+    /** Returns why creating a key at this value would repeat IDs, if it would. */
+    public Optional<String> dangerOfCreating(String key, long firstValue) {
+        return transactions.call(Store.Queue.KEYS, tables -> MissingKeys.dangerOfCreating(tables, key, firstValue, 0));
+    }
+
     /**
      * Replaces a key's settings, and raises its headroom if they call for more.
      *
@@ -94,9 +99,12 @@ public final class OperatorLedger {
             CounterRow changed = new CounterRow(key, row.next(), change.apply(row));
             GuardReading guard = transaction.check(locked.guard(), OptionalLong.empty());
             Ceilings usual = Ceilings.of(changed, defaultMinStep, guard);
-            Ceilings rules =
-                    new Ceilings(usual.headroom(row.next(), expectedUse), usual.maxValue(), usual.maxLostMillis());
             CeilingRow stored = locked.ceilings().get(key);
+            // A number's headroom follows from its width, which only its generators know.
+            long headroom = Names.isNumberSettings(key) && stored != null
+                    ? stored.bound().headroom()
+                    : usual.headroom(row.next(), expectedUse);
+            Ceilings rules = new Ceilings(headroom, usual.maxValue(), usual.maxLostMillis());
             KeyPosition position = Names.isNumberSettings(key) && stored == null
                     ? new KeyPosition(rules, row.next(), null)
                     : KeyPosition.caughtUp(rules, changed, stored, guard);

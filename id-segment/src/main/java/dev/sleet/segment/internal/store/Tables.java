@@ -1,5 +1,6 @@
 package dev.sleet.segment.internal.store;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
@@ -17,6 +18,16 @@ public interface Tables {
 
     /** Returns whether the account may update one of Sleet's tables, or {@code leaf_alloc}. It changes nothing. */
     boolean mayUpdate(String table);
+
+    /** Returns whether the database says that the table does not exist. One that the account may not see is not lacking. */
+    default boolean lacks(CounterTable table) {
+        return false;
+    }
+
+    /** Returns the age of the newest {@code update_time} in {@code leaf_alloc}, if the table has that column and a row. */
+    default Optional<Duration> sinceLeafLastChanged() {
+        return Optional.empty();
+    }
 
     Counters counters(CounterTable table);
 

@@ -12,6 +12,7 @@ import dev.sleet.segment.internal.store.Tables;
 import dev.sleet.segment.internal.store.WorkerRow;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -88,6 +89,25 @@ final class JdbcTables implements Tables {
         String column = Objects.requireNonNull(UPDATED_COLUMNS.get(table), table);
         String sql = "UPDATE %1$s SET %2$s = %2$s WHERE 1 = 0".formatted(table, column);
         return !Probe.refusal(session, sql).equals(Optional.of(Fault.DENIED));
+    }
+
+    @Override
+    public boolean lacks(CounterTable table) {
+        String sql = "SELECT 1 FROM " + table.tableName() + " WHERE 1 = 0";
+        return Probe.refusal(session, sql).equals(Optional.of(Fault.SCHEMA));
+    }
+
+    @Override
+    public Optional<Duration> sinceLeafLastChanged() {
+        // The driver shifts both times by the same zone, whichever that is.
+        String sql = "SELECT update_time, CURRENT_TIMESTAMP FROM leaf_alloc WHERE update_time IS NOT NULL"
+                + " ORDER BY update_time DESC LIMIT 1";
+        return Probe.rows(session,
+                        sql,
+                        row -> Duration.between(
+                                row.getTimestamp(1).toInstant(),
+                                row.getTimestamp(2).toInstant()))
+                .flatMap(ages -> ages.stream().findFirst());
     }
 
     @Override

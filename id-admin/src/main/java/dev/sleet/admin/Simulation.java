@@ -1,5 +1,6 @@
-package dev.sleet.cli.command;
+package dev.sleet.admin;
 
+import dev.sleet.admin.TuningReport.Outcome;
 import dev.sleet.core.IdGenerator;
 import dev.sleet.segment.AllocatorStatus;
 import dev.sleet.segment.DatabaseStatus;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One process from its start: the real allocator, on simulated time and a store with a given latency. */
 final class Simulation {
-    static final int SEGMENTS = 10;
+    private static final int SEGMENTS = 10;
 
     /** The step has adapted to the rate by this grant. */
     private static final int WARM_FROM = 5;
@@ -47,32 +48,6 @@ final class Simulation {
     private long lastGrantAt;
     private long grants;
 
-    /**
-     * How settings fared.
-     *
-     * @param step the size that segments settled at
-     * @param stalls how often callers had to wait for a segment, after the first
-     * @param outageSurvived at the worst moment, or null if the process never needs the database again
-     * @param outageSurvivedWarm the same, once the step has adapted
-     * @param idsLostPerRestart the most that was ever in memory; for a job, what was left at its end
-     */
-    record Outcome(
-            long minStep,
-            long maxStep,
-            double prefetchAt,
-            Duration segmentLifetime,
-            long step,
-            int stalls,
-            double grantsPerMinute,
-            @Nullable Duration outageSurvived,
-            @Nullable Duration outageSurvivedWarm,
-            long idsLostPerRestart) {
-
-        boolean survives(Duration outage) {
-            return outageSurvived == null || outageSurvived.compareTo(outage) >= 0;
-        }
-    }
-
     private Simulation(Tuning tuning, Workload load, Duration latency) {
         double settledStep = Math.max(
                 (double) tuning.minStep(), Math.min((double) tuning.maxStep(), load.idsIn(tuning.segmentLifetime())));
@@ -89,8 +64,8 @@ final class Simulation {
                 .build();
     }
 
-    static Outcome run(Tuning tuning, Workload load, Duration latency) {
-        Simulation simulation = new Simulation(tuning, load, latency);
+    static Outcome run(KeySettings settings, Workload load, Duration latency) {
+        Simulation simulation = new Simulation(Tuning.DEFAULT.with(settings.checked()), load, latency);
         try (Backend unused = simulation.backend) {
             return simulation.play();
         }

@@ -1,9 +1,7 @@
-package dev.sleet.cli.command;
+package dev.sleet.admin;
 
-import dev.sleet.admin.Figures;
 import dev.sleet.core.internal.Require;
 import dev.sleet.segment.internal.keys.Tuning;
-import dev.sleet.segment.internal.store.Overrides;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -11,36 +9,32 @@ import java.time.Duration;
 import java.util.List;
 
 /** The step and threshold that a workload calls for, and why. */
-record Advice(long minStep, double prefetchAt, List<String> reasons) {
+record StepAdvice(long minStep, double prefetchAt, List<String> reasons) {
     /** When an outage ends, a request may still hang until its timeouts are up, and the breaker stay open a second. */
     private static final Duration RECOVERY = Duration.ofSeconds(8);
 
     private static final double EARLY = 0.1;
     private static final double LATE = 0.9;
 
-    static Advice of(Workload load, Latency latency) {
+    static StepAdvice of(Workload load, Duration slowestGrant) {
         Duration runsFor = load.runsFor();
         return runsFor != null && runsFor.compareTo(load.survive()) <= 0
                 ? forJob(load, runsFor)
-                : forService(load, latency);
+                : forService(load, slowestGrant);
     }
 
-    /** Returns a row's overrides with this advice in them. The table allows no {@code max_step} below the minimum. */
-    Overrides onTopOf(Overrides row) {
-        Long max = row.maxStep();
-        return new Overrides(
-                minStep,
-                max == null ? null : Math.max(max, minStep),
-                prefetchAt,
-                row.segmentLifetime(),
-                row.maxValue());
+    /** Returns a key's settings with this advice in them. The table allows no {@code max_step} below the minimum. */
+    KeySettings onTopOf(KeySettings settings) {
+        Long max = settings.maxStep();
+        return settings.withMinStep(minStep)
+                .withPrefetchAt(prefetchAt)
+                .withMaxStep(max == null ? null : Long.valueOf(Math.max(max, minStep)));
     }
 
-    private static Advice forService(Workload load, Latency latency) {
-        long needed = (long) Math.ceil(
-                load.idsIn(load.survive().plus(RECOVERY).plus(latency.slowest().multipliedBy(2))));
+    private static StepAdvice forService(Workload load, Duration slowestGrant) {
+        long needed = (long) Math.ceil(load.idsIn(load.survive().plus(RECOVERY).plus(slowestGrant.multipliedBy(2))));
         long step = stepHolding(needed, 1 - EARLY);
-        return new Advice(
+        return new StepAdvice(
                 step,
                 EARLY,
                 List.of(
@@ -52,10 +46,10 @@ record Advice(long minStep, double prefetchAt, List<String> reasons) {
                         "A later prefetch would need a larger step for the same outage, and so lose more at a restart."));
     }
 
-    private static Advice forJob(Workload load, Duration runsFor) {
+    private static StepAdvice forJob(Workload load, Duration runsFor) {
         long needed = (long) Math.ceil(load.idsIn(runsFor));
         long step = stepHolding(needed, LATE);
-        return new Advice(
+        return new StepAdvice(
                 step,
                 LATE,
                 List.of(
@@ -73,7 +67,7 @@ record Advice(long minStep, double prefetchAt, List<String> reasons) {
                 .longValueExact();
         Require.that(
                 step <= Tuning.LARGEST_STEP,
-                "That needs a step of %s, and the largest is %s. Lower --rate or --survive.",
+                "That needs a step of %s, and the largest is %s. Ask for a lower rate or a shorter outage.",
                 Figures.count(step),
                 Figures.count(Tuning.LARGEST_STEP));
         return Math.max(10, step);

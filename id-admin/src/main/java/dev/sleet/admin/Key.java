@@ -1,0 +1,73 @@
+package dev.sleet.admin;
+
+import dev.sleet.segment.internal.Names;
+import dev.sleet.segment.internal.store.CounterRow;
+import dev.sleet.segment.internal.store.Overrides;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A business key, or a number with all its periods. Where a setting is null, each allocator's own applies.
+ *
+ * @param name the key; a number's ends in {@code #}
+ * @param next the first value that has not been granted; for a number, in its latest period
+ * @param headroom how many values lie from there up to the maximum
+ * @param maxValue the highest value that may be granted
+ * @param minStep the first and smallest segment
+ * @param maxStep the size that segments can grow to
+ * @param prefetchAt the share of a segment whose use starts the next load
+ * @param segmentLifetime how long a segment should last
+ * @param period the date of a number's latest period, which may not have begun yet; null for anything else
+ */
+public record Key(
+        String name,
+        long next,
+        long headroom,
+        @Nullable Long maxValue,
+        @Nullable Long minStep,
+        @Nullable Long maxStep,
+        @Nullable Double prefetchAt,
+        @Nullable Duration segmentLifetime,
+        @Nullable String period) {
+
+    /** A key is nearly used up when it has used this many values for each one that is left. */
+    private static final int USED_FOR_EACH_LEFT = 9;
+
+    /** Returns whether this is a number, such as a daily order number, and not a plain key. */
+    public boolean isNumber() {
+        return Names.isNumberSettings(name);
+    }
+
+    /** Returns the settings in its row. */
+    public KeySettings settings() {
+        return new KeySettings(minStep, maxStep, prefetchAt, segmentLifetime, maxValue);
+    }
+
+    /** Returns a sentence if the key has used nine tenths of its maximum. */
+    public Optional<String> warning() {
+        return headroom > next / USED_FOR_EACH_LEFT
+                ? Optional.empty()
+                : Optional.of("The key " + name + " has " + Figures.count(headroom)
+                        + " IDs left, a tenth of its maximum or less.");
+    }
+
+    /** Returns the name of the row that counts. */
+    String counterName() {
+        return period == null ? name : name + period;
+    }
+
+    static Key of(CounterRow row, @Nullable String period) {
+        Overrides set = row.overrides();
+        return new Key(
+                row.name(),
+                row.next(),
+                Math.max(0, row.maxValue() - row.next() + 1),
+                set.maxValue(),
+                set.minStep(),
+                set.maxStep(),
+                set.prefetchAt(),
+                set.segmentLifetime(),
+                period);
+    }
+}

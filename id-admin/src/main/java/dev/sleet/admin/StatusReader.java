@@ -1,0 +1,148 @@
+package dev.sleet.admin;
+
+import dev.sleet.core.IdException;
+import dev.sleet.core.SetupException;
+import dev.sleet.core.internal.IdSpace;
+import dev.sleet.core.internal.Region;
+import dev.sleet.segment.GuardStatus;
+import dev.sleet.segment.internal.Names;
+import dev.sleet.segment.internal.runtime.Backend;
+import dev.sleet.segment.internal.runtime.Transactions;
+import dev.sleet.segment.internal.store.CeilingRow;
+import dev.sleet.segment.internal.store.CounterRow;
+import dev.sleet.segment.internal.store.CounterTable;
+import dev.sleet.segment.internal.store.GuardReading;
+import dev.sleet.segment.internal.store.GuardRow;
+import dev.sleet.segment.internal.store.NamespaceRow;
+import dev.sleet.segment.internal.store.Store;
+import dev.sleet.segment.internal.store.Tables;
+import dev.sleet.segment.internal.store.WorkerRow;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Reads namespaces, leases and the guard. It writes and locks nothing. */
+final class StatusReader {
+    private static final int MOST_UNCOVERED_KEYS = 100;
+
+    private final Transactions transactions;
+
+    StatusReader(Backend backend) {
+        this.transactions = backend.transactions();
+    }
+
+    Overview overview() {
+        return read(tables -> {
+            tables.checkSchema();
+            GuardReading reading = tables.guard().read();
+            List<Namespace> namespaces = namespaces(tables, reading.region());
+            Instant now = Instant.ofEpochMilli(tables.clockMillis());
+            Guard guard = guard(tables, reading);
+            DatabaseSettings settings = reading.access().canRead()
+                    ? DatabaseSettings.of(reading.row().settings())
+                    : null;
+            List<String> risks = tables.durabilityRisks();
+            return new Overview(now, namespaces, guard, settings, risks, Warnings.of(now, risks, guard, namespaces));
+        });
+    }
+
+    List<Namespace> namespaces() {
+        return read(tables -> namespaces(tables, tables.guard().read().region()));
+    }
+
+    Optional<Namespace> namespace(String name) {
+        return read(tables -> tables.namespace(name)
+                .map(row -> namespace(tables, row, tables.guard().read().region())));
+    }
+
+    List<Lease> leases(String namespace) {
+        return read(tables -> tables.workers(namespace)).stream()
+                .map(row -> new Lease(
+                        row.workerId(),
+                        row.holder(),
+                        Instant.ofEpochMilli(row.from()),
+                        Instant.ofEpochMilli(row.until())))
+                .toList();
+    }
+
+    void checkUpToDate() {
+        GuardReading.Access access = read(tables -> {
+            tables.checkSchema();
+            return tables.guard().read().access();
+        });
+        if (!access.canRead()) {
+            throw new SetupException(
+                    IdException.Reason.PRIVILEGE_MISSING,
+                    "This account can neither create nor read id_guard and id_ceiling, the tables of migration V2.",
+                    "Use an account that has CREATE, or give a DBA the output of `sleet migrate --print --grant-to ACCOUNT`.",
+                    null);
+        }
+    }
+
+    private <T> T read(Function<Tables, T> work) {
+        return transactions.call(Store.Queue.KEYS, work);
+    }
+
+    private static Guard guard(Tables tables, GuardReading reading) {
+        GuardRow row = reading.row();
+        GuardStatus.State state = stateOf(tables, reading);
+        boolean onNewServer = row.server() != null
+                && reading.server() != null
+                && !reading.server().equals(row.server());
+        List<String> uncovered = row.settings().enabled()
+                ? tables.guard().uncovered(reading.nowMillis(), MOST_UNCOVERED_KEYS).stream()
+                        .map(CeilingRow::name)
+                        .toList()
+                : List.of();
+        return new Guard(
+                state,
+                row.generation(),
+                row.lastChangeMillis() == 0 ? null : Instant.ofEpochMilli(row.lastChangeMillis()),
+                onNewServer && state == GuardStatus.State.ACTIVE,
+                uncovered);
+    }
+
+    /** An account that can only read is a monitor's. That it could not run the guard says nothing of the services. */
+    private static GuardStatus.State stateOf(Tables tables, GuardReading reading) {
+        boolean isMonitor = reading.access() == GuardReading.Access.READ_ONLY && !tables.mayUpdate("id_segment");
+        return isMonitor
+                ? new GuardReading(GuardReading.Access.FULL, reading.row(), reading.server(), reading.nowMillis())
+                        .state()
+                : reading.state();
+    }
+
+    private static List<Namespace> namespaces(Tables tables, Region region) {
+        return tables.namespaces().stream()
+                .map(row -> namespace(tables, row, region))
+                .toList();
+    }
+
+    private static Namespace namespace(Tables tables, NamespaceRow row, Region region) {
+        String laneName = Names.laneOf(row.name());
+        CounterRow lane =
+                tables.counters(CounterTable.ID_SEGMENT).read(List.of(laneName)).get(laneName);
+        long laneCounter = lane == null ? 0 : lane.next();
+        List<WorkerRow> workers = tables.workers(row.name());
+        long now = tables.clockMillis();
+        return new Namespace(
+                row.name(),
+                row.layout(),
+                (row.layout().maxWorkerId() + 1) / region.count(),
+                row.heldUntil() >= now ? Instant.ofEpochMilli(row.heldUntil()) : null,
+                laneCounter,
+                laneCounter == 0
+                        ? null
+                        : Instant.ofEpochMilli(new IdSpace(row.layout()).timeOfLaneCounter(laneCounter)),
+                workers.stream()
+                        .filter(worker -> worker.isLiveAt(now))
+                        .map(worker -> new Namespace.Worker(
+                                worker.workerId(),
+                                worker.holder(),
+                                Duration.ofMillis(worker.skewMillis()),
+                                Duration.ofMillis(worker.until() - now),
+                                Duration.ofMillis(Math.max(0, now - worker.lastSeen()))))
+                        .toList());
+    }
+}
