@@ -1,4 +1,5 @@
 package dev.sleet.cli;
+import org.junit.jupiter.api.Tag;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -27,6 +28,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Follows the runbook's steps for a restore on the same server, with the statements that it prints. */
+@Tag("slow")
 class RestoreStepsTest {
     private static final int STEP = 100;
 
@@ -60,7 +62,7 @@ class RestoreStepsTest {
             } catch (IdException lockedOut) {
                 assertThat(everyStatement).as("%s", lockedOut).isTrue();
             }
-            Run.on(db, Run.words("advance --lost 1m --rate 10 --processes 2 --yes"))
+            Run.on(db, Run.words("advance --lost 1m --yes"))
                     .succeeded();
             db.execute(
                     engine == Engine.MYSQL
