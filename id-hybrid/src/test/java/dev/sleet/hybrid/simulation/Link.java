@@ -3,15 +3,9 @@ package dev.sleet.hybrid.simulation;
 import dev.sleet.core.UnavailableException;
 import dev.sleet.hybrid.simulation.SharedDatabase.Weather;
 import dev.sleet.segment.DatabaseStatus;
-import dev.sleet.segment.internal.ledger.LaneGrant;
-import dev.sleet.segment.internal.store.Grant;
+import dev.sleet.segment.internal.ledger.LeaseReply;
 import dev.sleet.segment.internal.store.Store;
 import dev.sleet.segment.internal.store.Tables;
-import dev.sleet.segment.internal.store.WorkerRow;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Proxy;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.random.RandomGenerator;
@@ -41,7 +35,7 @@ final class Link implements Store {
             node.after(random.nextLong(100), () -> fail(queue, reply));
         }
         node.after(delay(), () -> {
-            if (database.weather() == Weather.DOWN || isStruck()) {
+            if (database.isDownFor(node) || isStruck()) {
                 node.after(failureDelay(), () -> fail(queue, reply));
             } else {
                 commit(queue, work, reply);
@@ -51,10 +45,10 @@ final class Link implements Store {
     }
 
     private <T> void commit(Queue queue, Function<Tables, T> work, CompletableFuture<T> reply) {
-        List<WorkerRow> written = new ArrayList<>();
-        CompletableFuture<T> outcome = database.rows.transact(
-                queue, tables -> work.apply(queue == Queue.LEASE ? recording(tables, written) : tables));
-        written.forEach(row -> promises.committed(node, row));
+        CompletableFuture<T> outcome = database.rows.transact(queue, work);
+        if (!outcome.isCompletedExceptionally() && outcome.join() instanceof LeaseReply.Held held) {
+            promises.committed(node, held.row());
+        }
         if (isStruck()) {
             node.after(failureDelay(), () -> fail(queue, reply));
             return;
@@ -64,13 +58,7 @@ final class Link implements Store {
                 reply.completeExceptionally(
                         outcome.handle((value, thrown) -> thrown).join());
             } else if (!reply.isDone()) {
-                if (queue == Queue.LEASE) {
-                    promises.heardOfLease(node, written.isEmpty() ? null : written.get(0));
-                } else if (outcome.join() instanceof LaneGrant<?> grant) {
-                    promises.heardOfSegment(node, grant.range());
-                } else if (outcome.join() instanceof Grant grant) {
-                    promises.heardOfGrant(node, grant);
-                }
+                promises.heard(node, outcome.join());
                 node.failing.remove(queue);
                 reply.complete(outcome.join());
             }
@@ -82,23 +70,6 @@ final class Link implements Store {
             node.failing.add(queue);
             reply.completeExceptionally(new UnavailableException("The simulation lost a message."));
         }
-    }
-
-    private static Tables recording(Tables tables, List<WorkerRow> written) {
-        return (Tables) Proxy.newProxyInstance(
-                Tables.class.getClassLoader(), new Class<?>[] {Tables.class}, (proxy, method, args) -> {
-                    try {
-                        Object result = method.invoke(tables, args);
-                        if (args != null
-                                && args[args.length - 1] instanceof WorkerRow row
-                                && !Boolean.FALSE.equals(result)) {
-                            written.add(row);
-                        }
-                        return result;
-                    } catch (InvocationTargetException e) {
-                        throw e.getCause();
-                    }
-                });
     }
 
     private boolean isStruck() {

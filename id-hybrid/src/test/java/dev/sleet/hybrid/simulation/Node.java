@@ -5,9 +5,9 @@ import dev.sleet.core.internal.Timeline;
 import dev.sleet.core.internal.cursor.Cursor;
 import dev.sleet.hybrid.HybridIdGenerator;
 import dev.sleet.segment.SegmentAllocator;
+import dev.sleet.segment.internal.ledger.KeyOutcome;
 import dev.sleet.segment.internal.runtime.Scheduler;
 import dev.sleet.segment.internal.runtime.VirtualTimeline;
-import dev.sleet.segment.internal.store.Grant;
 import dev.sleet.segment.internal.store.Store;
 import dev.sleet.segment.internal.store.WorkerRow;
 import java.lang.reflect.Field;
@@ -48,10 +48,13 @@ final class Node implements Timeline, Scheduler {
      */
     long blockedUntil;
 
+    /** Until this true time, no request of this process reaches the database. */
+    long cutOffUntil;
+
     WorkerRow lease;
     final List<WorkerRow> leases = new ArrayList<>();
-    final List<Grant> grants = new ArrayList<>();
-    final List<IdRange> segments = new ArrayList<>();
+    final List<IdRange> laneSegments = new ArrayList<>();
+    final List<KeyOutcome.Granted> keySegments = new ArrayList<>();
     long lastId;
     long lastKeyId;
     final Set<Store.Queue> failing = EnumSet.noneOf(Store.Queue.class);

@@ -6,14 +6,19 @@ import dev.sleet.core.IdException;
 import dev.sleet.core.RollbackPolicy;
 import dev.sleet.core.UnavailableException;
 import dev.sleet.core.internal.IdRange;
+import dev.sleet.segment.internal.ledger.KeyOutcome;
+import dev.sleet.segment.internal.ledger.LaneGrant;
+import dev.sleet.segment.internal.ledger.LeaseReply;
 import dev.sleet.segment.internal.runtime.VirtualTimeline;
-import dev.sleet.segment.internal.store.Grant;
 import dev.sleet.segment.internal.store.Store;
 import dev.sleet.segment.internal.store.WorkerRow;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Supplier;
 
 /** Checks each call against the four promises. It goes by true time and the messages sent, never by status(). */
@@ -33,6 +38,7 @@ final class Promises {
     private final List<Node> holders = new ArrayList<>();
     private final Set<Long> ids = new HashSet<>();
     private final Set<Long> keyIds = new HashSet<>();
+    private final NavigableMap<Long, IdRange> laneSegments = new TreeMap<>();
     private long latestTime;
 
     /** What held when a call began. */
@@ -87,8 +93,10 @@ final class Promises {
     }
 
     void issuedForKey(Call call, long id) {
-        check(keyIds.add(id), () -> "Promise 1: " + call.node() + " repeated " + id + " for a key");
-        check(isGranted(call.node(), KEY, id), () -> "Promise 1: " + call.node() + " was never granted " + id);
+        check(
+                keyIds.add(id) || scenario.failovers() == Scenario.Failovers.LOSING_ANY_AMOUNT,
+                () -> "Promise 1: " + call.node() + " repeated " + id + " for a key");
+        check(isGrantedForKey(call.node(), id), () -> "Promise 1: " + call.node() + " was never granted " + id);
         check(id > call.lastKeyId(), () -> "Promise 2: " + call.node() + " issued " + id + " below an earlier ID");
         call.node().lastKeyId = Math.max(call.node().lastKeyId, id);
         tally.count(Tally.Kind.KEY_IDS);
@@ -131,10 +139,16 @@ final class Promises {
         long allowed = scenario.maxClockSkew().toMillis() + ROUNDING_MILLIS;
         long ahead = parts.time().toEpochMilli() - time.trueMillis();
         long behind = call.startedAt() - parts.time().toEpochMilli();
-        check(ahead <= allowed, () -> "Promise 4: " + call.node() + " issued " + parts + ", " + ahead + " ms ahead");
+        // Each fence moves the lane further ahead, and a process with no lease uses it wherever it stands.
+        long fenced = 2 * database.failovers() * scenario.maxClockSkew().toMillis();
+        check(
+                ahead <= allowed + fenced,
+                () -> "Promise 4: " + call.node() + " issued " + parts + ", " + ahead + " ms ahead");
         // In an outage, promise 3 wins: ID time may stand still until the process has heard that it is over.
+        // Likewise while a fence has the lane beyond the skew, which makes a process keep to its older segment.
         if (!call.blocked()
-                && database.calmSince() < call.startedAt() - RECOVERY_MILLIS
+                && !(parts.fromSegment() && fenced > 0 && call.startedAt() < database.fencedAt() + fenced + RECOVERY_MILLIS)
+                && Math.max(database.calmSince(), call.node().cutOffUntil) < call.startedAt() - RECOVERY_MILLIS
                 && !call.failing().contains(Store.Queue.LEASE)
                 && !call.failing().contains(Store.Queue.LANE)) {
             check(
@@ -158,17 +172,30 @@ final class Promises {
         }
     }
 
-    void heardOfGrant(Node node, Grant grant) {
-        node.grants.add(grant);
+    /** Takes note of what a reply grants to a process. */
+    void heard(Node node, Object reply) {
+        if (reply instanceof LeaseReply answer) {
+            heardOfLease(node, answer instanceof LeaseReply.Held held ? held.row() : null);
+        } else if (reply instanceof LaneGrant<?> grant && grant.size() > 0) {
+            heardOfLane(node, grant.range());
+        } else if (reply instanceof Map<?, ?> outcomes && outcomes.get(KEY) instanceof KeyOutcome.Granted grant) {
+            node.keySegments.add(grant);
+        }
     }
 
-    void heardOfSegment(Node node, IdRange segment) {
-        node.segments.add(segment);
+    /** Two segments that overlap break the promise, even if neither process goes on to issue the same ID. */
+    private void heardOfLane(Node node, IdRange segment) {
+        Map.Entry<Long, IdRange> below = laneSegments.floorEntry(segment.last());
+        check(
+                below == null || below.getValue().last() < segment.first(),
+                () -> "Promise 1: " + node + " was granted " + segment + " over " + below.getValue());
+        laneSegments.put(segment.first(), segment);
+        node.laneSegments.add(segment);
         latestTime = Math.max(latestTime, timeOf(segment.last()) + 1);
     }
 
     /** A visit that wrote no row has found the lease lost, or no worker free. */
-    void heardOfLease(Node node, WorkerRow row) {
+    private void heardOfLease(Node node, WorkerRow row) {
         if (node.lease != null && row == null && !node.closed) {
             tally.count(Tally.Kind.LEASES_LOST);
         }
@@ -189,19 +216,17 @@ final class Promises {
             return node.leases.stream()
                     .anyMatch(row -> row.workerId() == parts.worker() && row.from() < millis && millis <= row.until());
         }
-        return node.segments.stream().anyMatch(segment -> segment.contains(id));
-    }
-
-    private static boolean isGranted(Node node, String counter, long value) {
-        for (int i = node.grants.size() - 1; i >= 0; i--) {
-            Grant grant = node.grants.get(i);
-            if (grant.start() <= value
-                    && value < grant.end()
-                    && grant.row().name().equals(counter)) {
+        for (int i = node.laneSegments.size() - 1; i >= 0; i--) {
+            if (node.laneSegments.get(i).contains(id)) {
                 return true;
             }
         }
         return false;
+    }
+
+    private static boolean isGrantedForKey(Node node, long value) {
+        return node.keySegments.stream()
+                .anyMatch(grant -> grant.first() <= value && value < grant.first() + grant.count());
     }
 
     private long timeOf(long id) {

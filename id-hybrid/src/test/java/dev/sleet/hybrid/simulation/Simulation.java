@@ -37,6 +37,7 @@ final class Simulation {
     private final SharedDatabase database;
     private final Promises promises;
     private final Tally tally;
+    private final BulkKey bulkKey;
     private final Node[] nodes;
     private final long[] wallOffsets;
     private final List<String> trace = new ArrayList<>();
@@ -53,6 +54,7 @@ final class Simulation {
         this.database = new SharedDatabase(time);
         this.promises = new Promises(scenario, time, database, tally);
         this.tally = tally;
+        this.bulkKey = new BulkKey(database, time, tally);
         this.nodes = new Node[scenario.hosts()];
         this.wallOffsets = new long[scenario.hosts()];
         trace.add(scenario.toString());
@@ -63,6 +65,7 @@ final class Simulation {
     }
 
     void run() {
+        database.prepare();
         for (int host = 0; host < nodes.length; host++) {
             start(host);
         }
@@ -79,6 +82,12 @@ final class Simulation {
             case 3 -> soon(this::changeWeather);
             case 4 -> disturb(host);
             default -> use(host);
+        }
+        if (scenario.failovers() != Scenario.Failovers.NONE && random.nextInt(25) == 0) {
+            soon(this::failOver);
+        }
+        if (scenario.failovers() == Scenario.Failovers.WITHIN_MAX_LOST_TIME && random.nextInt(6) == 0) {
+            bulkKey.grant();
         }
         time.advance(random.nextLong(pick(random, 1, 1, 30, 400, 1_500) * NANOS_PER_MILLI));
     }
@@ -129,6 +138,25 @@ final class Simulation {
                     database.weather() == Weather.DOWN ? Tally.Kind.OUTAGES : Tally.Kind.STORMS,
                     "database is " + database.weather());
         }
+    }
+
+    private void failOver() {
+        long most = scenario.failovers() == Scenario.Failovers.LOSING_ANY_AMOUNT
+                ? 120_000
+                : Scenario.MAX_LOST_TIME.toMillis();
+        long lostMillis = pick(random, most, most, random.nextLong(most));
+        database.failOver(lostMillis).ifPresent(writes -> {
+            note(Tally.Kind.FAILOVERS, "a failover loses " + writes + " writes, of up to " + lostMillis + " ms");
+            if (writes > 0) {
+                tally.count(Tally.Kind.LOSSY_FAILOVERS);
+            }
+            // The holder of a lost grant may be cut off for a long time, and then go on with what it holds.
+            int host = random.nextInt(2 * nodes.length);
+            if (host < nodes.length && nodes[host] != null) {
+                nodes[host].cutOffUntil = time.trueMillis() + pauseMillis();
+                note(nodes[host] + " is cut off until " + (nodes[host].cutOffUntil - START.toEpochMilli()));
+            }
+        });
     }
 
     private void disturb(int host) {
@@ -292,7 +320,8 @@ final class Simulation {
                         call, node.counters.generator(Promises.KEY).nextId());
             } catch (UnavailableException e) {
                 Promises.check(
-                        database.calmSince() > call.startedAt() - 2 * Link.LONGEST_DELAY_MILLIS,
+                        Math.max(database.calmSince(), node.cutOffUntil)
+                                > call.startedAt() - 2 * Link.LONGEST_DELAY_MILLIS,
                         () -> node + " failed for a key with the database well: " + e);
                 return;
             } finally {

@@ -19,7 +19,11 @@ final class Tally {
         CRASHES,
         CLEAN_STOPS,
         LEASES_LOST,
-        SWITCHES
+        SWITCHES,
+        FAILOVERS,
+        LOSSY_FAILOVERS,
+        COVERED_GRANTS,
+        UNCOVERED_GRANTS
     }
 
     private final long[] counts = new long[Kind.values().length];
