@@ -50,4 +50,18 @@ CREATE TABLE IF NOT EXISTS id_guard (
 
 INSERT INTO id_guard (id) VALUES (1) ON CONFLICT DO NOTHING;
 
+-- Each key that exists gets its first ceiling now, so that it is covered before its next grant. The headroom is a
+-- million or 100 minimum steps, and at most a tenth of what is left below the key's maximum.
+INSERT INTO id_ceiling (name, generation, ceiling_value, headroom, raised_at, safe_value, uncovered_until,
+    window_start, window_value, earlier_use)
+SELECT k.name, g.generation, k.next_value + k.headroom, k.headroom, 0, k.next_value + k.headroom, 0, 0, k.next_value, 0
+FROM id_guard g, (
+    SELECT name, next_value,
+        LEAST(GREATEST(1000000, 100 * COALESCE(min_step, 0)),
+            (COALESCE(max_value, 9223372036854775806) - next_value) / 10) AS headroom
+    FROM id_segment
+) k
+WHERE k.headroom > 0 AND k.name NOT LIKE '@%'
+ON CONFLICT DO NOTHING;
+
 INSERT INTO id_schema (version, oldest_reader) VALUES (2, 1) ON CONFLICT DO NOTHING;

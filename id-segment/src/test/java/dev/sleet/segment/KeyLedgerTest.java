@@ -210,6 +210,24 @@ class KeyLedgerTest {
     }
 
     @OnServers
+    void theMigrationCoversKeysThatExistBeforeTheirNextGrant(Engine engine) {
+        try (Site site = Site.withKeys(engine, "order", "bounded", "huge")) {
+            List.of(
+                            "DROP TABLE id_guard, id_ceiling",
+                            "DELETE FROM id_schema WHERE version = 2",
+                            "UPDATE id_segment SET next_value = 5000 WHERE name = 'order'",
+                            "UPDATE id_segment SET max_value = 10001 WHERE name = 'bounded'",
+                            "UPDATE id_segment SET next_value = 9223372036854775807 WHERE name = 'huge'")
+                    .forEach(site.sql::execute);
+            site.connect().migrate();
+            assertThat(site.sql.execute("UPDATE id_guard SET server_identity = 'the old primary' WHERE server_identity IS NOT NULL")).isEqualTo(1);
+
+            assertThat(first(ledger(site), "order")).isEqualTo(1_005_000);
+            assertThat(first(ledger(site), "bounded")).isEqualTo(1_001);
+        }
+    }
+
+    @OnServers
     void anAccountThatCanOnlyReadTheGuardRunsUnguarded(Engine engine) {
         try (Site site = Site.withKeys(engine, "order")) {
             String user = "reader_" + site.sql.name().substring(site.sql.name().length() - 8);

@@ -84,11 +84,11 @@ class MigrationFilesTest {
                         "sqlite/" + V1,
                         "f4657491ba82889da3ed32c2d86de319d2cbe2fff58aac61ca5f3e587c171ef1",
                         "mysql/" + V2,
-                        "fcaf7b085b2f0277d00659af45261494d067a629c3e1dc067f04a0ae90b109d1",
+                        "39a5fc4361a5fb05ca08136d58140e34f492c398c2521de363dd5d2a127c7a1e",
                         "postgresql/" + V2,
-                        "5075ebccacdf3cb59646ef9b5bffa16f6822e43520676aa665206d08a68eb891",
+                        "a95880b9184763a1f017431cd1a456c8ccd56ece70d1f595e561468892397b6e",
                         "sqlite/" + V2,
-                        "766ffa3aafd770e90828389a15955b716a46358f665d47ee52cf93c181a149cc"));
+                        "9d334a57ac8f327ad710d953838e791a139f6f59940012717cbaca15ffcb0ae0"));
     }
 
     @ParameterizedTest

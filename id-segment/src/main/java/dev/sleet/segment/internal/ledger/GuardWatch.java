@@ -66,6 +66,15 @@ final class GuardWatch {
         return result;
     }
 
+    /** Warns of each server setting that {@link Tables#durabilityRisks()} found. */
+    void warnOfRisks(List<String> risks) {
+        for (String risk : risks) {
+            events.raise(
+                    IdEvent.Code.DATABASE_NOT_DURABLE,
+                    "With " + risk + ", a crash of the database can lose commits and so repeat IDs. Change the setting.");
+        }
+    }
+
     private void raise(List<IdEvent> toRaise) {
         toRaise.forEach(event -> events.raise(event.code(), event.message()));
     }

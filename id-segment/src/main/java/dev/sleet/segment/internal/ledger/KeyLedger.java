@@ -25,14 +25,12 @@ public final class KeyLedger {
     public static final int MAX_BATCH = Counters.MAX_NAMES;
 
     private final CounterTable table;
-    private final Events events;
     private final GuardWatch watch;
     private final LastGrants lastGrants;
 
-    /** @param maxKeys how many keys the allocator holds; the last grants of at least twice as many are remembered */
+    /** Creates a ledger that remembers the last grants of at least twice as many keys as the allocator holds. */
     public KeyLedger(Backend backend, CounterTable table, int maxKeys, Events events) {
         this.table = table;
-        this.events = events;
         this.watch = new GuardWatch(backend, events);
         this.lastGrants = new LastGrants(maxKeys);
     }
@@ -44,7 +42,7 @@ public final class KeyLedger {
             checkGuard(transaction);
             return transaction.tables().durabilityRisks();
         });
-        Backend.warnOfRisks(risks, events);
+        watch.warnOfRisks(risks);
     }
 
     /**

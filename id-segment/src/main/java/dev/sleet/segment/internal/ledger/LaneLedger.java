@@ -61,7 +61,7 @@ public final class LaneLedger {
         this.catchUp = catchUp;
     }
 
-    /** @param referenceMillis reads the generator's reference time; it is called only after a fence */
+    /** Grants the segment that the placer chooses. The generator's reference time is read only after a fence. */
     public <P extends Placement> CompletableFuture<LaneGrant<P>> grant(LongSupplier referenceMillis, Placer<P> placer) {
         return watch.grant(
                 Store.Queue.LANE,

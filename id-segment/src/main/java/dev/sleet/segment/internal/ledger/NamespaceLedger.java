@@ -17,7 +17,6 @@ import java.util.function.Function;
 /** A generator's way into the ledger: the reads and writes of its start, and then its lease and its lane. */
 public final class NamespaceLedger {
     private final Terms terms;
-    private final Events events;
     private final GuardWatch watch;
     private final LeaseLedger leases;
     private final LaneLedger lane;
@@ -33,7 +32,6 @@ public final class NamespaceLedger {
 
     public NamespaceLedger(Backend backend, Terms terms, Events events) {
         this.terms = terms;
-        this.events = events;
         this.watch = new GuardWatch(backend, events);
         FenceCatchUp catchUp = new FenceCatchUp(terms);
         this.leases = new LeaseLedger(terms, backend.timeline(), watch, catchUp);
@@ -66,7 +64,7 @@ public final class NamespaceLedger {
                     .toList();
             return new Survey<>(readClock.apply(tables), stored.isPresent(), workers, tables.durabilityRisks());
         });
-        Backend.warnOfRisks(survey.durabilityRisks(), events);
+        watch.warnOfRisks(survey.durabilityRisks());
         return survey;
     }
 

@@ -56,7 +56,7 @@ public final class OperatorLedger {
     public record Fenced(
             long heldUntilMillis, int leasesEnded, long laneFrom, long laneTo, long laneMillis, boolean laneWasAhead) {}
 
-    /** @param defaultMinStep the minimum step of allocators, for keys that have none of their own */
+    /** Creates a ledger that takes a key with no minimum step of its own to have the allocators' default. */
     public OperatorLedger(Backend backend, long defaultMinStep, Events events) {
         this.transactions = backend.transactions();
         this.watch = new GuardWatch(backend, events);

@@ -39,6 +39,17 @@ public final class SettingsLedger {
         return new Region(index, count);
     }
 
+    /** Names the present server in a guard's row that names none yet, so that even the first grants are guarded. */
+    public void recordFirstServer() {
+        transactions.call(Store.Queue.KEYS, tables -> {
+            GuardReading guard = tables.guard().read();
+            if (guard.isOn() && guard.row().server() == null) {
+                tables.guard().replace(guard.row(), guard.row().on(guard.server()));
+            }
+            return guard;
+        });
+    }
+
     /** Makes this database one of {@code count} regions, for good. Asking for the region that it has changes nothing. */
     public void assignRegion(int index, int count) {
         Region region = checkRegion(index, count);

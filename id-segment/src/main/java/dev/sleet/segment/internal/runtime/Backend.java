@@ -46,16 +46,6 @@ public final class Backend implements IdDatabase {
         return (Backend) Require.present("database", database);
     }
 
-    /** Warns of each server setting that {@link Tables#durabilityRisks()} found. */
-    public static void warnOfRisks(List<String> risks, Events events) {
-        for (String risk : risks) {
-            events.raise(
-                    IdEvent.Code.DATABASE_NOT_DURABLE,
-                    "With " + risk
-                            + ", a crash of the database can lose commits and so repeat IDs. Change the setting.");
-        }
-    }
-
     public Timeline timeline() {
         return timeline;
     }
@@ -80,6 +70,7 @@ public final class Backend implements IdDatabase {
     @Override
     public void migrate() {
         transactions.migrate();
+        new SettingsLedger(this).recordFirstServer();
     }
 
     @Override

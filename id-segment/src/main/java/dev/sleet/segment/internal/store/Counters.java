@@ -18,9 +18,6 @@ public interface Counters {
     /** Returns every row in order of name, unlocked. */
     List<CounterRow> all();
 
-    /** Returns the rows that override a setting, unlocked. */
-    List<CounterRow> overridden();
-
     /** Returns those of the named rows that exist, unlocked. */
     Map<String, CounterRow> read(List<String> names);
 
@@ -35,10 +32,6 @@ public interface Counters {
 
     /** Inserts a counter unless one has the name, and returns whether it did. */
     boolean insert(String name, long next);
-
-    default void ensure(String name, long next) {
-        insert(name, next);
-    }
 
     /** Moves each counter from the value that was read to a higher one. */
     void advance(Map<CounterRow, Long> nextValues);

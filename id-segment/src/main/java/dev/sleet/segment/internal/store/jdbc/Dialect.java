@@ -74,6 +74,14 @@ public enum Dialect {
         return locksWholeFile() ? select : select + " FOR UPDATE";
     }
 
+    /**
+     * Marks a query that has to run on the primary. MySQL's proxies commonly send a replica whatever begins with SELECT
+     * and does not end in FOR UPDATE, and everything else to the primary.
+     */
+    String forPrimary(String select) {
+        return this == MYSQL && !select.endsWith("FOR UPDATE") ? "(" + select + ")" : select;
+    }
+
     String insertIfAbsent(String into) {
         return this == MYSQL ? "INSERT IGNORE INTO " + into : "INSERT INTO " + into + " ON CONFLICT DO NOTHING";
     }

@@ -89,7 +89,7 @@ final class JdbcGuard implements GuardTables {
         List<CounterRow> locked = new ArrayList<>();
         Map<String, CeilingRow> ceilings = new HashMap<>();
         List<GuardReading> readings = session.query(
-                sql,
+                session.dialect().forPrimary(sql),
                 row -> {
                     session.sawReadOnlySetting(row.getString(READ_ONLY_COLUMN));
                     if (!names.isEmpty() && row.getString(CLOCK_COLUMN + 1) != null) {

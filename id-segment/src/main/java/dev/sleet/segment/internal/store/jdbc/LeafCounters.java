@@ -48,18 +48,13 @@ final class LeafCounters implements Counters {
     }
 
     @Override
-    public List<CounterRow> overridden() {
-        return all();
-    }
-
-    @Override
     public Map<String, CounterRow> read(List<String> tags) {
         return select(tags, UnaryOperator.identity());
     }
 
     @Override
     public Map<String, CounterRow> lock(List<String> tags, Locking locking) {
-        return select(tags, sql -> facts.locking(session, SQL.table(), sql, locking));
+        return select(tags, sql -> session.dialect().forPrimary(facts.locking(session, SQL.table(), sql, locking)));
     }
 
     /** Leaf itself tells tags apart by case. */
@@ -89,16 +84,15 @@ final class LeafCounters implements Counters {
             return Map.of();
         }
         String sql = withLock.apply(SQL.select(COLUMNS, tags.size()));
-        boolean mayBeRefused = tags.stream().anyMatch(tag -> tag.chars().anyMatch(c -> c < ' ' || c > '~'));
-        Supplier<List<CounterRow>> query = () -> session.query(sql, LeafCounters::read, tags.toArray());
-        if (!mayBeRefused) {
-            return CounterSql.exactly(tags, query.get());
-        }
         Map<String, CounterRow> found = new HashMap<>();
-        if (tags.size() > 1) {
+        Runnable query = () -> found.putAll(CounterSql.exactly(tags, session.query(sql, LeafCounters::read, tags.toArray())));
+        if (tags.stream().allMatch(tag -> tag.chars().allMatch(c -> c >= ' ' && c <= '~'))) {
+            query.run();
+        } else if (tags.size() > 1) {
             tags.forEach(tag -> found.putAll(select(List.of(tag), withLock)));
-        } else if (!Probe.refusal(session, query::get).equals(Optional.of(Fault.CHARACTER))) {
-            found.putAll(CounterSql.exactly(tags, query.get()));
+        } else if (Probe.refusal(session, query).filter(fault -> fault != Fault.CHARACTER).isPresent()) {
+            // It was refused for another reason, which running it again reports.
+            query.run();
         }
         return found;
     }

@@ -68,12 +68,6 @@ final class SegmentCounters implements Counters, KeyIndex {
     }
 
     @Override
-    public List<CounterRow> overridden() {
-        return query(ROWS + " WHERE COALESCE(min_step, max_step, lifetime_ms, max_value) IS NOT NULL"
-                + " OR prefetch_at IS NOT NULL");
-    }
-
-    @Override
     public Map<String, CounterRow> read(List<String> names) {
         return names.isEmpty()
                 ? Map.of()
@@ -84,7 +78,7 @@ final class SegmentCounters implements Counters, KeyIndex {
     public Map<String, CounterRow> lock(List<String> names, Locking locking) {
         return names.isEmpty()
                 ? Map.of()
-                : CounterSql.exactly(names, query(lockingSelect(names.size(), locking), names.toArray()));
+                : CounterSql.exactly(names, query(session.dialect().forPrimary(lockingSelect(names.size(), locking)), names.toArray()));
     }
 
     /**

@@ -46,13 +46,6 @@ final class MemoryCounters implements Counters, KeyIndex {
     }
 
     @Override
-    public List<CounterRow> overridden() {
-        return rows.values().stream()
-                .filter(row -> !row.overrides().equals(Overrides.NONE))
-                .toList();
-    }
-
-    @Override
     public Map<String, CounterRow> read(List<String> names) {
         return select(rows, names);
     }
