@@ -220,7 +220,10 @@ class KeyLedgerTest {
                             "UPDATE id_segment SET next_value = 9223372036854775807 WHERE name = 'huge'")
                     .forEach(site.sql::execute);
             site.connect().migrate();
-            assertThat(site.sql.execute("UPDATE id_guard SET server_identity = 'the old primary' WHERE server_identity IS NOT NULL")).isEqualTo(1);
+            assertThat(
+                            site.sql.execute(
+                                    "UPDATE id_guard SET server_identity = 'the old primary' WHERE server_identity IS NOT NULL"))
+                    .isEqualTo(1);
 
             assertThat(first(ledger(site), "order")).isEqualTo(1_005_000);
             assertThat(first(ledger(site), "bounded")).isEqualTo(1_001);

@@ -169,6 +169,7 @@ class SchemaTest {
             IdDatabase risky = site.borrow(() ->
                     DriverManager.getConnection(site.sql.urlWith(parameter), site.sql.user(), site.sql.password()));
             site.builder(risky, 10).build();
+            site.builder(site.connect(), 10).build();
 
             assertThat(site.events).singleElement().asString().contains("DATABASE_NOT_DURABLE", warning);
         }

@@ -24,7 +24,7 @@ final class GuardRules {
             return row;
         }
         String server = found.server() != null ? found.server() : row.server();
-        boolean onAnotherServer = row.server() != null && !row.server().equals(server);
+        boolean onAnotherServer = row.server() != null && server != null && !isSameServer(row.server(), server);
         // A generation above that of the lost grant means that another process has fenced for this loss already.
         boolean hasForgotten = row.generation() < knownGeneration
                 || (lostGeneration.isPresent() && row.generation() <= lostGeneration.getAsLong());
@@ -40,5 +40,10 @@ final class GuardRules {
         return now - row.lastChangeMillis() < RECORD_EVERY_MILLIS
                 ? row
                 : changed.fencedAt(row.fencedAtMillis(), generation);
+    }
+
+    /** A name gains a start time when the server stops being durable. Until then, it cannot have lost anything. */
+    private static boolean isSameServer(String recorded, String found) {
+        return found.equals(recorded) || found.startsWith(recorded + " started ");
     }
 }

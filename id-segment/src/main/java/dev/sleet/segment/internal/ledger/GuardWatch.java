@@ -71,7 +71,8 @@ final class GuardWatch {
         for (String risk : risks) {
             events.raise(
                     IdEvent.Code.DATABASE_NOT_DURABLE,
-                    "With " + risk + ", a crash of the database can lose commits and so repeat IDs. Change the setting.");
+                    "With " + risk
+                            + ", a crash of the database can lose commits and so repeat IDs. Change the setting.");
         }
     }
 

@@ -1,6 +1,5 @@
 package dev.sleet.segment.internal.runtime;
 
-import dev.sleet.core.IdEvent;
 import dev.sleet.core.IdListener;
 import dev.sleet.core.internal.Events;
 import dev.sleet.core.internal.Require;
@@ -11,7 +10,6 @@ import dev.sleet.segment.internal.ledger.GuardMemory;
 import dev.sleet.segment.internal.ledger.SettingsLedger;
 import dev.sleet.segment.internal.store.Store;
 import dev.sleet.segment.internal.store.Tables;
-import java.util.List;
 
 /** An open database as generators see it: a store, time and timers. A simulation replaces these three and no more. */
 public final class Backend implements IdDatabase {

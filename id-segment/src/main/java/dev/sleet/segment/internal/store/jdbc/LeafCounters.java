@@ -11,7 +11,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 /** The SQL for Leaf's {@code leaf_alloc}, whose {@code max_id} is the first value that has not been granted. */
@@ -85,12 +84,15 @@ final class LeafCounters implements Counters {
         }
         String sql = withLock.apply(SQL.select(COLUMNS, tags.size()));
         Map<String, CounterRow> found = new HashMap<>();
-        Runnable query = () -> found.putAll(CounterSql.exactly(tags, session.query(sql, LeafCounters::read, tags.toArray())));
+        Runnable query =
+                () -> found.putAll(CounterSql.exactly(tags, session.query(sql, LeafCounters::read, tags.toArray())));
         if (tags.stream().allMatch(tag -> tag.chars().allMatch(c -> c >= ' ' && c <= '~'))) {
             query.run();
         } else if (tags.size() > 1) {
             tags.forEach(tag -> found.putAll(select(List.of(tag), withLock)));
-        } else if (Probe.refusal(session, query).filter(fault -> fault != Fault.CHARACTER).isPresent()) {
+        } else if (Probe.refusal(session, query)
+                .filter(fault -> fault != Fault.CHARACTER)
+                .isPresent()) {
             // It was refused for another reason, which running it again reports.
             query.run();
         }

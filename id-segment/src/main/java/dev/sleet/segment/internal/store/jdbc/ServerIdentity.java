@@ -19,24 +19,33 @@ final class ServerIdentity {
 
     /** The first eight characters of a WAL file's name are the timeline, which rises at every promotion. */
     private static final String POSTGRESQL_TIMELINE = "'system ' || (SELECT system_identifier FROM pg_control_system())"
-            + " || ' timeline ' || SUBSTR(pg_walfile_name(pg_current_wal_lsn()), 1, 8)"
-            + " || CASE WHEN 'off' IN (current_setting('fsync'), current_setting('synchronous_commit'))"
-            + " THEN " + POSTGRESQL_START + " ELSE '' END";
+            + " || ' timeline ' || SUBSTR(pg_walfile_name(pg_current_wal_lsn()), 1, 8)";
+
+    /**
+     * Each session has its own {@code synchronous_commit}. Once one of them has recorded the start time, all include it
+     * until the next restart, or they would take turns to see a change of server.
+     */
+    private static final String POSTGRESQL_START_IF_LOSSY =
+            "CASE WHEN 'off' IN (current_setting('fsync'), current_setting('synchronous_commit'))"
+                    + " OR g.server_identity LIKE '%' || " + POSTGRESQL_START + " THEN " + POSTGRESQL_START
+                    + " ELSE '' END";
 
     private ServerIdentity() {}
 
-    /** Returns the most exact expression that this server and account can run, which may be {@code NULL}. */
+    /** Returns the most exact expression that this server and account can run, which may be {@code NULL}. It needs {@code id_guard g}. */
     static String expression(Session session) {
         List<String> candidates = switch (session.dialect()) {
             case MYSQL -> forMySql(session);
             // Some managed servers hide the timeline. Their start time also changes at every failover.
             case POSTGRESQL ->
-                List.of(unlessStandby(POSTGRESQL_TIMELINE), unlessStandby("'server' || " + POSTGRESQL_START));
+                List.of(
+                        unlessStandby(POSTGRESQL_TIMELINE + " || " + POSTGRESQL_START_IF_LOSSY),
+                        unlessStandby("'server' || " + POSTGRESQL_START));
             case SQLITE -> List.of();
         };
         return candidates.stream()
-                .filter(candidate ->
-                        Probe.refusal(session, "SELECT " + candidate).isEmpty())
+                .filter(candidate -> Probe.refusal(session, "SELECT " + candidate + " FROM id_guard g")
+                        .isEmpty())
                 .findFirst()
                 .orElse(NONE);
     }
