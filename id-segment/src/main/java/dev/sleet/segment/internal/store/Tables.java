@@ -56,10 +56,6 @@ public interface Tables {
     /** Writes the row if it still is as it was read, and returns whether it was. So a stale read can grant nothing. */
     boolean replaceWorker(String namespace, WorkerRow read, WorkerRow next);
 
-    default void updateWorker(String namespace, WorkerRow row) {
-        replaceWorker(namespace, lockWorker(namespace, row.workerId()).orElseThrow(), row);
-    }
-
     /** Returns the error that ends a transaction whose reads have proved stale, so that it is run again. */
     RuntimeException conflict(String table);
 }
