@@ -4,7 +4,7 @@
          xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
   <modelVersion>4.0.0</modelVersion>
 
-  <!-- Only resolves japicmp and its libraries, for .ci/compatibility. -->
+  <!-- Only resolves the libraries of the checks that .ci/compatibility runs. -->
   <groupId>dev.sleet</groupId>
   <artifactId>compatibility-tools</artifactId>
   <version>0</version>
@@ -14,6 +14,11 @@
       <groupId>com.github.siom79.japicmp</groupId>
       <artifactId>japicmp</artifactId>
       <version>0.27.0</version>
+    </dependency>
+    <dependency>
+      <groupId>com.google.code.gson</groupId>
+      <artifactId>gson</artifactId>
+      <version>2.13.2</version>
     </dependency>
   </dependencies>
 </project>

@@ -60,7 +60,7 @@ public final class Databases {
         writeWithTheRelease();
 
         requireSameStatus();
-        requireUnguardedWarnings(database.engine() == Engine.SQLITE ? 0 : 1, drawSideBySide(owner));
+        requireUnguardedWarnings(1, drawSideBySide(owner));
         passed("the released schema opens whole, and both versions draw from it");
 
         Set<String> rows = releasedRows();

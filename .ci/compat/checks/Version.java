@@ -15,7 +15,8 @@ import java.util.Map;
  * A built version of Sleet.
  *
  * @param home holds the unpacked command in {@code command}, and the starter with its libraries in {@code starter}
- * @param work a temporary directory, with the compiled users' programs in {@code users}
+ * @param work a temporary directory, with the compiled users' programs in {@code users}, and each command's archived
+ *     classes
  */
 record Version(String name, Path home, Path work) {
     record Outcome(int exitCode, String output, String errors) {}
@@ -37,7 +38,8 @@ record Version(String name, Path home, Path work) {
                 .redirectError(errors.toFile());
         builder.environment().keySet().removeIf(variable -> variable.startsWith("SLEET_"));
         builder.environment().put("PATH", home.resolve("command/bin") + File.pathSeparator + System.getenv("PATH"));
-        builder.environment().put("SLEET_JAVA_OPTS", "-XX:+UseSerialGC -XX:-UsePerfData");
+        String archive = "-XX:SharedArchiveFile=" + name + ".jsa";
+        builder.environment().put("SLEET_JAVA_OPTS", "-XX:+UseSerialGC -Xlog:disable " + archive);
         builder.environment().putAll(environment);
         Process process = builder.start();
         process.getOutputStream().close();
