@@ -20,7 +20,8 @@ import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /** A private database server on loopback, which a test may reconfigure, kill and restart. It ends with the JVM. */
-public abstract sealed class DatabaseProcess implements AutoCloseable permits MySqlProcess, PostgreSqlProcess {
+public abstract sealed class DatabaseProcess implements AutoCloseable
+        permits MariaDbProcess, MySqlProcess, PostgreSqlProcess {
     /**
      * One for all of a JVM's servers, so that a client can be turned from one to another. MySQL's replicas take 32
      * characters at most.

@@ -52,7 +52,7 @@ final class EmbeddedMariaDb {
     }
 
     /** Unpacking takes longer than starting, so the binaries are kept, and locked against concurrent builds. */
-    private static DB install(DBConfigurationBuilder configuration) throws IOException {
+    static DB install(DBConfigurationBuilder configuration) throws IOException {
         Path binaries = Files.createDirectories(home());
         configuration.setBaseDir(binaries.toFile());
         configuration.setLibDir(binaries.resolve("libs").toFile());

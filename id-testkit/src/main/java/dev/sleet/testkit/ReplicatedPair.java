@@ -25,6 +25,11 @@ public final class ReplicatedPair implements AutoCloseable {
         return new ReplicatedPair(Replication.MYSQL);
     }
 
+    /** Starts two MariaDB servers, which are otherwise like those of {@link #mySql()}. */
+    public static ReplicatedPair mariaDb() {
+        return new ReplicatedPair(Replication.MARIADB);
+    }
+
     /** Starts two {@link PostgreSqlProcess}es. The replica is a hot standby. */
     public static ReplicatedPair postgreSql() {
         return new ReplicatedPair(Replication.POSTGRESQL);

@@ -39,6 +39,47 @@ enum Replication {
         }
     },
 
+    MARIADB {
+        @Override
+        DatabaseProcess startPrimary() {
+            return MariaDbProcess.start();
+        }
+
+        @Override
+        DatabaseProcess startReplicaOf(DatabaseProcess primary) {
+            return follow(
+                    MariaDbProcess.start("--read-only=ON"),
+                    ("CHANGE MASTER TO MASTER_HOST = '%s', MASTER_PORT = %d, MASTER_USE_GTID = slave_pos,"
+                                    + " MASTER_USER = '%s', MASTER_PASSWORD = '%s', MASTER_SSL = 0")
+                            .formatted(
+                                    Server.LOOPBACK,
+                                    primary.port(),
+                                    MariaDbProcess.ADMINISTRATOR,
+                                    DatabaseProcess.PASSWORD));
+        }
+
+        @Override
+        String position(DatabaseProcess primary) {
+            return primary.query("SELECT @@gtid_binlog_pos");
+        }
+
+        @Override
+        boolean hasApplied(DatabaseProcess replica, String position) {
+            return replica.query("SELECT MASTER_GTID_WAIT('" + position + "', 0)")
+                    .equals("0");
+        }
+
+        @Override
+        void stopReceiving(DatabaseProcess replica) {
+            MYSQL.stopReceiving(replica);
+        }
+
+        @Override
+        void promote(DatabaseProcess replica) {
+            MYSQL.promote(replica);
+        }
+    },
+
     POSTGRESQL {
         @Override
         DatabaseProcess startPrimary() {

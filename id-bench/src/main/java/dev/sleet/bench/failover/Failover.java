@@ -36,7 +36,7 @@ public final class Failover implements Callable<Integer> {
     private static final int MOST_FAILOVERS = 1_000;
     private static final int MOST_PAIRS = 16;
 
-    @Option(names = "--database", paramLabel = "KIND", description = "mysql or postgresql: mysql unless set.")
+    @Option(names = "--database", paramLabel = "KIND", description = "mysql, mariadb or postgresql: mysql unless set.")
     private Kind kind = Kind.MYSQL;
 
     @Option(names = "--failovers", paramLabel = "N", description = "How many, up to 1,000: 3 unless set.")
@@ -66,11 +66,13 @@ public final class Failover implements Callable<Integer> {
 
     private enum Kind {
         MYSQL,
+        MARIADB,
         POSTGRESQL;
 
         ReplicatedPair start() {
             return switch (this) {
                 case MYSQL -> ReplicatedPair.mySql();
+                case MARIADB -> ReplicatedPair.mariaDb();
                 case POSTGRESQL -> ReplicatedPair.postgreSql();
             };
         }

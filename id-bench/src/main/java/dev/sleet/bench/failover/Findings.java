@@ -48,6 +48,7 @@ final class Findings {
             breaches.add("a call failed in " + service + ", which held a lease: " + exception);
         } else {
             otherFailedCalls++;
+            tell(service + " had a call fail: " + exception);
         }
     }
 

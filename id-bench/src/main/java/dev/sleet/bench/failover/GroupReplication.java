@@ -61,7 +61,7 @@ public final class GroupReplication implements Callable<Integer> {
 
     private static Findings killAPrimary(MySqlGroup group, TestDatabase database)
             throws IOException, InterruptedException {
-        Services.createKeys(Login.of(database));
+        Services.prepare(database);
         group.awaitCaughtUp();
         Findings findings = new Findings();
         try (Services services = new Services(findings)) {

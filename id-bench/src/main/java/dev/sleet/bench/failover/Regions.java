@@ -69,7 +69,7 @@ public final class Regions implements Callable<Integer> {
                 sleet.assignRegion(index, count);
             }
         }
-        Services.createKeys(login);
+        Services.prepare(database);
     }
 
     private void addAServiceToEach(List<TestDatabase> regions, String when, Services services, FakeClock clock)

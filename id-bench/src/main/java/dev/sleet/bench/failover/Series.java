@@ -74,11 +74,11 @@ final class Series {
 
     /** The guard's promise is for keys that were in use before the lost time, so every key is drawn from here. */
     private void start(boolean guarded) throws IOException {
-        Login login = Login.migrated(database);
+        Login.migrated(database);
         if (!guarded) {
             GuardRow.switchOff(database);
         }
-        Services.createKeys(login);
+        Services.prepare(database);
         launch("from the start").forEach(Service::awaitServing);
         connected.get(0).drawRare();
     }

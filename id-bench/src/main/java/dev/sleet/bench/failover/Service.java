@@ -43,7 +43,7 @@ final class Service implements AutoCloseable {
                         "-XX:-UsePerfData",
                         "-XX:+DisplayVMOutputToStderr",
                         "-Dorg.slf4j.simpleLogger.defaultLogLevel=off",
-                        new Login(database.urlThrough(relay), database.user(), database.password()).toJvmOption(),
+                        new Login(database.urlThrough(relay), database.name(), database.password()).toJvmOption(),
                         "-cp",
                         System.getProperty("java.class.path"),
                         ServiceJvm.class.getName(),

@@ -3,6 +3,7 @@ package dev.sleet.bench.failover;
 import dev.sleet.bench.Login;
 import dev.sleet.segment.IdDatabase;
 import dev.sleet.segment.SegmentAllocator;
+import dev.sleet.testkit.Engine;
 import dev.sleet.testkit.TestDatabase;
 import java.io.IOException;
 import java.time.Duration;
@@ -22,10 +23,11 @@ final class Services implements AutoCloseable {
         this.findings = findings;
     }
 
-    /** Creates the counters that services draw from, in a database that has Sleet's tables. */
-    static void createKeys(Login login) {
-        try (IdDatabase database = login.open();
-                SegmentAllocator segments = SegmentAllocator.builder(database).build()) {
+    /** Creates the services' account and the counters that they draw from, in a database that has Sleet's tables. */
+    static void prepare(TestDatabase database) {
+        createAccount(database);
+        try (IdDatabase sleet = Login.of(database).open();
+                SegmentAllocator segments = SegmentAllocator.builder(sleet).build()) {
             for (Source source : Source.values()) {
                 if (source.isKey()) {
                     segments.createKey(source.key(), 1);
@@ -46,6 +48,18 @@ final class Services implements AutoCloseable {
                 new Service(name, database, new Service.Settings(lifetime, firstWorker, environment), findings);
         launched.add(service);
         return service;
+    }
+
+    /** The account is named after the database, and may do no more than the manual asks for. */
+    private static void createAccount(TestDatabase database) {
+        String name = database.name();
+        if (database.engine() == Engine.MYSQL) {
+            database.execute("CREATE USER %s IDENTIFIED BY '%s'".formatted(name, database.password()));
+            database.execute("GRANT SELECT, INSERT, UPDATE ON %s.* TO %s".formatted(name, name));
+        } else {
+            database.execute("CREATE USER %s PASSWORD '%s'".formatted(name, database.password()));
+            database.execute("GRANT SELECT, INSERT, UPDATE ON ALL TABLES IN SCHEMA public TO " + name);
+        }
     }
 
     @Override
