@@ -19,6 +19,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -84,6 +85,17 @@ class NamespaceLedgerTest {
             assertThat(site.sql.queryLong("SELECT COUNT(*) FROM id_worker WHERE token = 'paused'"))
                     .isZero();
             assertThat(renew(holder, lease)).isInstanceOf(LeaseReply.Held.class);
+        }
+    }
+
+    @Test
+    void aLaneThatMissedAFenceMovesPastWhereThatFenceMayHavePutIt() {
+        try (Site site = Site.withKeys(Engine.SQLITE)) {
+            NamespaceLedger ledger = start(site, site.connect(), 0);
+            long fencedAt = System.currentTimeMillis();
+            site.sql.execute("UPDATE id_guard SET generation = 2, fenced_at = ?", fencedAt);
+
+            assertThat(laneSegment(ledger)).isEqualTo(fencedAt + 3 * SKEW_MILLIS);
         }
     }
 

@@ -102,7 +102,8 @@ final class JdbcTables implements Tables {
         // The driver shifts both times by the same zone, whichever that is.
         String sql = "SELECT update_time, CURRENT_TIMESTAMP FROM leaf_alloc WHERE update_time IS NOT NULL"
                 + " ORDER BY update_time DESC LIMIT 1";
-        return Probe.rows(session,
+        return Probe.rows(
+                        session,
                         sql,
                         row -> Duration.between(
                                 row.getTimestamp(1).toInstant(),

@@ -14,7 +14,9 @@ final class ServerFacts {
     /** Missing tables or privileges are looked for again this often, so that running processes take up migration V2. */
     private static final long RECHECK_NANOS = Duration.ofSeconds(10).toNanos();
 
+    /** The writes of a fence. If one were found to be denied only after a failover, that would stop all grants. */
     private static final List<String> WRITES = List.of(
+            "UPDATE id_namespace SET held_until = held_until WHERE 1 = 0",
             "UPDATE id_guard SET generation = generation WHERE 1 = 0",
             "UPDATE id_ceiling SET generation = generation WHERE 1 = 0",
             "INSERT INTO id_ceiling (%1$s) SELECT %1$s FROM id_ceiling WHERE 1 = 0"
