@@ -14,6 +14,8 @@ import dev.sleet.segment.internal.store.Overrides;
 import dev.sleet.testkit.Engine;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -63,6 +65,28 @@ class KeyLedgerTest {
             assertThat(outcomes.get("locked")).isInstanceOf(KeyOutcome.Locked.class);
             assertThat(outcomes.get("typo")).isInstanceOf(KeyOutcome.Refused.class);
             assertThat(site.nextValue("b")).isEqualTo(21);
+        }
+    }
+
+    @Tag("slow")
+    @ParameterizedTest
+    @EnumSource
+    void aWholeBatchJumpsAfterAFence(Engine engine) {
+        try (Site site = Site.withKeys(engine)) {
+            List<KeyRequest> batch = IntStream.range(0, KeyLedger.MAX_BATCH)
+                    .mapToObj(i -> KeyRequest.of("key" + i, 1, true, (overrides, room) -> 1 + i))
+                    .toList();
+            KeyLedger ledger = ledger(site);
+            ledger.grant(batch).join();
+            site.sql.execute("UPDATE id_guard SET generation = 1");
+
+            assertThat(ledger.grant(batch).join().values())
+                    .allSatisfy(outcome ->
+                            assertThat(((KeyOutcome.Granted) outcome).first()).isEqualTo(1_000_001));
+            assertThat(site.nextValue("key9")).isEqualTo(1_000_011);
+            assertThat(site.sql.queryLong(
+                            "SELECT COUNT(*) FROM id_ceiling WHERE generation = 1 AND ceiling_value = 2000001"))
+                    .isEqualTo(KeyLedger.MAX_BATCH);
         }
     }
 

@@ -2,13 +2,11 @@ package dev.sleet.segment.internal.store.jdbc;
 
 import dev.sleet.segment.internal.store.CounterRow;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** The statements that {@code id_segment} and {@code leaf_alloc} have in common, for many rows at once. */
 record CounterSql(String table, String nameColumn, String valueColumn) {
@@ -37,30 +35,9 @@ record CounterSql(String table, String nameColumn, String valueColumn) {
         return "SELECT " + columns + " FROM " + table + " WHERE " + nameColumn + " IN " + places(names);
     }
 
-    /**
-     * Compares each value that was read. The rows' locks make that redundant, except on a table or through a proxy that
-     * ignores locks, where it turns a duplicate into a retry.
-     */
     void advance(Session session, Map<CounterRow, Long> nextValues) {
-        List<Object> names = new ArrayList<>();
-        List<Object> before = new ArrayList<>();
-        List<Object> after = new ArrayList<>();
-        nextValues.forEach((row, next) -> {
-            if (next != row.next()) {
-                names.add(row.name());
-                Collections.addAll(before, row.name(), row.next());
-                Collections.addAll(after, row.name(), next);
-            }
-        });
-        if (names.isEmpty()) {
-            return;
-        }
-        String byName = "CASE " + nameColumn + " WHEN ? THEN ?".repeat(names.size()) + " END";
-        String sql = "UPDATE %s SET %s = %s WHERE %s IN %s AND %s = %s"
-                .formatted(table, valueColumn, byName, nameColumn, places(names.size()), valueColumn, byName);
-        Object[] values = Stream.of(after, names, before).flatMap(List::stream).toArray();
-        if (session.update(sql, values) != names.size()) {
-            throw conflict(table);
-        }
+        RowUpdate update = new RowUpdate(table, nameColumn, List.of(valueColumn));
+        nextValues.forEach((row, next) -> update.add(row.name(), List.of(row.next()), List.of(next)));
+        update.run(session);
     }
 }

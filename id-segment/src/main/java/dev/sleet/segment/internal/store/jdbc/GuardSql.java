@@ -11,7 +11,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** The columns of {@code id_guard} and {@code id_ceiling}, and how rows map to them. */
 final class GuardSql {
@@ -22,13 +21,17 @@ final class GuardSql {
 
     private GuardSql() {}
 
+    static List<String> namesOf(String columns) {
+        return List.of(columns.split(", ", -1));
+    }
+
     static int countOf(String columns) {
-        return columns.split(", ", -1).length;
+        return namesOf(columns).size();
     }
 
     /** Returns each column put into the pattern, with the separator between them. */
     static String each(String columns, String pattern, String separator) {
-        return Stream.of(columns.split(", ", -1)).map(pattern::formatted).collect(Collectors.joining(separator));
+        return namesOf(columns).stream().map(pattern::formatted).collect(Collectors.joining(separator));
     }
 
     /** Reads the guard's columns, which come first in the result. */

@@ -134,22 +134,28 @@ final class JdbcGuard implements GuardTables {
         String others = GUARD_COLUMNS.substring(GUARD_COLUMNS.indexOf(' ') + 1);
         String sql = "UPDATE id_guard SET server_identity = NULLIF(?, ''), " + GuardSql.each(others, "%s = ?", ", ")
                 + " WHERE COALESCE(server_identity, '') = ? AND " + GuardSql.each(others, "%s = ?", " AND ");
-        compareAndSet("id_guard", sql, GuardSql.values(read), GuardSql.values(next));
+        Object[] values = Stream.of(next, read)
+                .flatMap(row -> GuardSql.values(row).stream())
+                .toArray();
+        if (!next.equals(read) && session.update(sql, values) != 1) {
+            throw CounterSql.conflict("id_guard");
+        }
     }
 
     @Override
     public void writeCeilings(List<Change<CeilingRow>> changes) {
-        String update = "UPDATE id_ceiling SET " + GuardSql.each(CEILING_COLUMNS, "%s = ?", ", ") + " WHERE "
-                + GuardSql.each(CEILING_COLUMNS, "%s = ?", " AND ");
+        List<String> columns = GuardSql.namesOf(CEILING_COLUMNS);
+        RowUpdate update = new RowUpdate("id_ceiling", "name", afterName(columns));
         List<CeilingRow> added = new ArrayList<>();
         for (Change<CeilingRow> change : changes) {
             CeilingRow read = change.read();
             if (read == null) {
                 added.add(change.next());
             } else {
-                compareAndSet("id_ceiling", update, GuardSql.values(read), GuardSql.values(change.next()));
+                update.add(read.name(), afterName(GuardSql.values(read)), afterName(GuardSql.values(change.next())));
             }
         }
+        update.run(session);
         if (!added.isEmpty()) {
             insert(added);
         }
@@ -173,11 +179,8 @@ final class JdbcGuard implements GuardTables {
         }
     }
 
-    private void compareAndSet(String table, String sql, List<Object> read, List<Object> next) {
-        Object[] values = Stream.concat(next.stream(), read.stream()).toArray();
-        if (!next.equals(read) && session.update(sql, values) != 1) {
-            throw CounterSql.conflict(table);
-        }
+    private static <T> List<T> afterName(List<T> ceilingColumns) {
+        return ceilingColumns.subList(1, ceilingColumns.size());
     }
 
     private boolean canRead() {
