@@ -1,5 +1,9 @@
 sleet:
   migrate: true
+  generator.layout: default
+  numbers.order:
+    template: "ORD{date:yyyyMMdd}-{n:6}"
+    zone: UTC
 
 spring.jpa.open-in-view: false
 

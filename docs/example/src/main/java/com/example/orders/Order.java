@@ -14,6 +14,10 @@ public class Order {
     @IdAsString
     private Long id;
 
+    /** For people: it is short, and starts again each day. */
+    @SleetId(number = "order")
+    private String number;
+
     private String item;
 
     protected Order() {}
@@ -24,6 +28,10 @@ public class Order {
 
     public Long getId() {
         return id;
+    }
+
+    public String getNumber() {
+        return number;
     }
 
     public String getItem() {

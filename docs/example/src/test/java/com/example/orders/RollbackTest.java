@@ -23,6 +23,7 @@ class RollbackTest {
     private static volatile Duration clockError = Duration.ZERO;
 
     private final List<Long> ids = new ArrayList<>();
+    private final List<String> numbers = new ArrayList<>();
     private final RestClient http;
 
     @TestConfiguration
@@ -55,6 +56,7 @@ class RollbackTest {
                 .contains("sleet_calls_failed_total{id_namespace=\"default\"} 0.0");
 
         assertThat(ids).isSorted().doesNotHaveDuplicates();
+        assertThat(numbers).isSorted().doesNotHaveDuplicates().allMatch(number -> number.matches("ORD\\d{8}-\\d{6}"));
         assertThat(ids).allSatisfy(id -> assertThat(get("/orders/" + id)).contains("\"id\":\"" + id + "\""));
     }
 
@@ -64,6 +66,7 @@ class RollbackTest {
             for (int i = 0; i < 20; i++) {
                 String order = http.post().uri("/orders").body(Map.of("item", "tea")).retrieve().body(String.class);
                 ids.add(Long.valueOf(JsonPath.<String>read(order, "$.id")));
+                numbers.add(JsonPath.read(order, "$.number"));
             }
             String health = get("/actuator/health/sleet");
             assertThat(JsonPath.<String>read(health, "$.status")).isEqualTo("UP");
