@@ -17,7 +17,9 @@ import jakarta.persistence.Id;
 import jakarta.persistence.IdClass;
 import jakarta.persistence.Inheritance;
 import jakarta.persistence.InheritanceType;
+import jakarta.persistence.ManyToOne;
 import jakarta.persistence.MappedSuperclass;
+import jakarta.persistence.MapsId;
 import jakarta.persistence.OneToMany;
 import jakarta.persistence.Version;
 import java.io.Serializable;
@@ -82,6 +84,22 @@ class HibernateMappingsTest {
     static class InEmbeddedId {
         @EmbeddedId
         ClickKey id = new ClickKey();
+    }
+
+    @Embeddable
+    static class DetailKey implements Serializable {
+        ClickKey click;
+        int position;
+    }
+
+    @Entity(name = "detail")
+    static class Detail {
+        @EmbeddedId
+        DetailKey id = new DetailKey();
+
+        @MapsId("click")
+        @ManyToOne
+        InEmbeddedId click;
     }
 
     @Embeddable
@@ -154,6 +172,35 @@ class HibernateMappingsTest {
         Label label;
     }
 
+    @Embeddable
+    static class Box {
+        String colour;
+
+        @Embedded
+        Label label;
+    }
+
+    @Entity(name = "in_nested")
+    static class InNested extends Row {
+        @Embedded
+        Box box = new Box();
+    }
+
+    @Embeddable
+    record Stamp(String place, @SleetId Long code) {}
+
+    @Entity(name = "in_embedded_record")
+    static class InEmbeddedRecord extends Row {
+        @Embedded
+        Stamp stamp = new Stamp("here", null);
+    }
+
+    @Entity(name = "in_null_record")
+    static class InNullRecord extends Row {
+        @Embedded
+        Stamp stamp;
+    }
+
     @Entity(name = "basket")
     @Inheritance(strategy = InheritanceType.JOINED)
     static class Basket extends Row {
@@ -193,6 +240,9 @@ class HibernateMappingsTest {
                         InNaturalId::new,
                         InEmbedded::new,
                         InNullEmbedded::new,
+                        InNested::new,
+                        InEmbeddedRecord::new,
+                        InNullRecord::new,
                         InSubclass::new,
                         KeyedTwice::new)
                 .map(entity -> Named.of(entity.get().getClass().getSimpleName(), entity));
@@ -211,7 +261,7 @@ class HibernateMappingsTest {
                         SleetId.ALLOCATOR_SETTING,
                         segments),
                 Stream.concat(
-                                Stream.of(Basket.class, KeyedClass.class),
+                                Stream.of(Basket.class, Detail.class, KeyedClass.class),
                                 entities()
                                         .map(entity -> entity.getPayload().get().getClass()))
                         .toArray(Class<?>[]::new));
@@ -254,6 +304,14 @@ class HibernateMappingsTest {
         sessions.inTransaction(session -> List.of(visit, click).forEach(session::persist));
         assertThat(codesOf(InIdClass.class)).contains(900_000L);
         assertThat(codesOf(InEmbeddedId.class)).contains(900_001L);
+    }
+
+    @Test
+    void aChildTakesOverItsParentsCompositeKey() {
+        Detail detail = new Detail();
+        detail.click = new InEmbeddedId();
+        sessions.inTransaction(session -> List.of(detail.click, detail).forEach(session::persist));
+        assertThat(detail.id.click.code).isPositive().isEqualTo(detail.click.id.code);
     }
 
     @Test

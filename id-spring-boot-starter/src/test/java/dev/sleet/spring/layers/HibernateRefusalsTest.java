@@ -10,6 +10,7 @@ import jakarta.persistence.Column;
 import jakarta.persistence.ElementCollection;
 import jakarta.persistence.Embeddable;
 import jakarta.persistence.Embedded;
+import jakarta.persistence.EmbeddedId;
 import jakarta.persistence.Entity;
 import jakarta.persistence.GeneratedValue;
 import jakarta.persistence.Id;
@@ -100,12 +101,9 @@ class HibernateRefusalsTest {
     }
 
     @Entity
-    static class TwoLevelsDown {
-        @Id
-        Long id;
-
-        @Embedded
-        Box box;
+    static class NestedInAKey {
+        @EmbeddedId
+        Box id;
     }
 
     @Entity
@@ -142,7 +140,7 @@ class HibernateRefusalsTest {
                 arguments(NotInserted.class, "NotInserted.code would be ignored"),
                 arguments(OnTheVersion.class, "OnTheVersion.revision would be ignored"),
                 arguments(OnAnUnusedGetter.class, "OnAnUnusedGetter.id would be ignored"),
-                arguments(TwoLevelsDown.class, "Label.code would be ignored"),
+                arguments(NestedInAKey.class, "Label.code would be ignored"),
                 arguments(InACollection.class, "Label.code would be ignored"),
                 arguments(TwoGenerators.class, "TwoGenerators.id has another generator"),
                 arguments(TwoKeys.class, "TwoKeys.id contradicts the @SleetKey"));

@@ -8,28 +8,37 @@ import dev.sleet.spring.internal.entity.Sources;
 import jakarta.persistence.GeneratedValue;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.AnnotatedElement;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.hibernate.annotations.IdGeneratorType;
 import org.hibernate.mapping.Collection;
 import org.hibernate.mapping.Component;
 import org.hibernate.mapping.PersistentClass;
 import org.hibernate.mapping.Property;
 import org.hibernate.mapping.Value;
+import org.hibernate.property.access.spi.Getter;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Compares one entity's annotations with what Hibernate has made of them. Hibernate calls generators for an entity's own
- * attributes and for those of the embeddables directly in it. It passes over any other in silence, so those are refused.
+ * Compares one entity's annotations with what Hibernate has made of them. It arranges for each attribute to be filled, and
+ * refuses those that Hibernate would pass over in silence.
  */
 final class EntityMapping {
     private final PersistentClass entity;
     private final Class<?> type;
+    private final Set<String> keyClassNames;
     private final Sources sources;
     private final FillOnPersist fillOnPersist;
 
-    EntityMapping(PersistentClass entity, Sources sources) {
+    /** @param keyClassNames the classes of all entities' composite primary keys */
+    EntityMapping(PersistentClass entity, Set<String> keyClassNames, Sources sources) {
+        this.keyClassNames = keyClassNames;
         this.entity = entity;
         this.type = entity.getMappedClass();
         this.sources = sources;
@@ -49,17 +58,39 @@ final class EntityMapping {
             sources.require(attribute);
         }
         if (entity.getIdentifier() instanceof Component key) {
-            attributesOf(key).forEach(attribute -> generated(key.getProperties(), attribute));
-            key.getProperties().forEach(part -> refuseAllWithin(part.getValue()));
+            checkCompositeKey(key);
         }
         for (Property property : entity.getPropertyClosure()) {
-            if (!(property.getValue() instanceof Component embedded)) {
+            if (isAnnotatedEmbeddable(property)) {
+                checkEmbedded(property, (Component) property.getValue());
+            } else if (!isCopy(property)) {
                 refuseAllWithin(property.getValue());
-            } else {
-                checkEmbedded(property, embedded);
             }
         }
         fillOnPersist.registerWith(entity);
+    }
+
+    /** A part that is another entity's primary key is taken over from that entity, which has filled it. */
+    private void checkCompositeKey(Component key) {
+        for (IdAttribute attribute : attributesOf(key)) {
+            generated(key.getProperties(), attribute);
+        }
+        for (Property part : key.getProperties()) {
+            if (part.getValue() instanceof Component inner && !keyClassNames.contains(inner.getComponentClassName())) {
+                refuseAllWithin(inner);
+            }
+        }
+    }
+
+    private boolean isAnnotatedEmbeddable(Property property) {
+        return !isCopy(property)
+                && property.getValue() instanceof Component embedded
+                && attributesWithin(embedded).findAny().isPresent();
+    }
+
+    /** Hibernate maps some attributes a second time: for an {@code @IdClass}, or as the target of a foreign key. */
+    private boolean isCopy(Property property) {
+        return property.isSynthetic() || property.getValue() == entity.getIdentifierMapper();
     }
 
     /** Two counters would give two classes of one hierarchy the same primary key. */
@@ -77,7 +108,7 @@ final class EntityMapping {
         } else if (named(keyAttributes(), attribute).isPresent()) {
             generated(keyAttributes(), attribute);
         } else {
-            fillOnPersist.add(attribute, column(entity.getPropertyClosure(), attribute), type);
+            fillOnPersist.add(attribute, column(entity.getPropertyClosure(), attribute), type, Function.identity());
         }
     }
 
@@ -95,33 +126,68 @@ final class EntityMapping {
                 throw attribute.competesWith("@" + annotation.annotationType().getSimpleName());
             }
         }
-        fillOnPersist.add(attribute, key, type);
+        fillOnPersist.add(attribute, key, type, Function.identity());
     }
 
     private void checkEmbedded(Property property, Component embedded) {
-        for (IdAttribute attribute : attributesOf(embedded)) {
+        EmbeddedIds generator = generatorOf(embedded, property.getGetter(type)::get);
+        if (!hasOtherGenerators(embedded)) {
+            property.setValueGeneratorCreator(context -> generator);
+        }
+    }
+
+    /** Checks an embeddable and those nested in it. */
+    private EmbeddedIds generatorOf(Component embedded, Function<Object, @Nullable Object> fromEntity) {
+        List<IdAttribute> attributes = attributesOf(embedded);
+        for (IdAttribute attribute : attributes) {
             Property column = column(embedded.getProperties(), attribute);
-            // Only Hibernate can fill a record, by replacing it.
+            sources.require(attribute);
+            // A record is filled at the flush, by replacing it.
             if (!embedded.getComponentClass().isRecord()) {
-                fillOnPersist.addEmbedded(attribute, column, embedded.getComponentClass(), property.getGetter(type));
+                fillOnPersist.add(attribute, column, embedded.getComponentClass(), fromEntity);
             }
         }
-        embedded.getProperties().forEach(part -> refuseAllWithin(part.getValue()));
+        Map<String, EmbeddedIds> nested = new LinkedHashMap<>();
+        for (Property part : embedded.getProperties()) {
+            if (isAnnotatedEmbeddable(part)) {
+                Getter getter = part.getGetter(embedded.getComponentClass());
+                Function<Object, @Nullable Object> toInner =
+                        fromEntity.andThen(outer -> outer == null ? null : getter.get(outer));
+                nested.put(part.getName(), generatorOf((Component) part.getValue(), toInner));
+            } else {
+                refuseAllWithin(part.getValue());
+            }
+        }
+        return new EmbeddedIds(embedded, attributes, nested, sources);
+    }
+
+    /** Only Hibernate can put Sleet's generators together with others, such as that of {@code @CreationTimestamp}. */
+    private boolean hasOtherGenerators(Component embedded) {
+        List<String> sleets =
+                attributesOf(embedded).stream().map(IdAttribute::name).toList();
+        return embedded.getProperties().stream()
+                .anyMatch(part -> part.getValue() instanceof Component inner
+                        ? hasOtherGenerators(inner)
+                        : part.getValueGeneratorCreator() != null && !sleets.contains(part.getName()));
     }
 
     private void refuseAllWithin(Value value) {
+        attributesWithin(value).findFirst().ifPresent(attribute -> {
+            throw attribute.ignoredBecause(
+                    "Hibernate calls no generator in an element collection, or in a nested part of"
+                            + " a primary key. Move the attribute out of it, or set the value yourself.");
+        });
+    }
+
+    private Stream<IdAttribute> attributesWithin(Value value) {
         if (value instanceof Collection collection) {
-            refuseAllWithin(collection.getElement());
-        } else if (value instanceof Component embedded) {
-            List<IdAttribute> attributes = attributesOf(embedded);
-            if (!attributes.isEmpty()) {
-                throw attributes
-                        .get(0)
-                        .ignoredBecause("Hibernate generates no value in a nested embeddable or an element collection."
-                                + " Embed it directly in an entity, or set the value yourself.");
-            }
-            embedded.getProperties().forEach(part -> refuseAllWithin(part.getValue()));
+            return attributesWithin(collection.getElement());
         }
+        return value instanceof Component embedded
+                ? Stream.concat(
+                        attributesOf(embedded).stream(),
+                        embedded.getProperties().stream().flatMap(part -> attributesWithin(part.getValue())))
+                : Stream.empty();
     }
 
     private Property column(List<Property> properties, IdAttribute attribute) {

@@ -7,12 +7,14 @@ import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.hibernate.jpa.event.spi.Callback;
 import org.hibernate.jpa.event.spi.CallbackType;
 import org.hibernate.mapping.PersistentClass;
 import org.hibernate.mapping.Property;
 import org.hibernate.property.access.spi.Getter;
 import org.hibernate.property.access.spi.Setter;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Fills attributes as soon as an entity is persisted, as a {@code @PrePersist} method would.
@@ -28,16 +30,14 @@ final class FillOnPersist {
         this.sources = sources;
     }
 
-    void add(IdAttribute attribute, Property property, Class<?> entity) {
-        fills.add(fillOf(attribute, property, entity));
-    }
-
-    void addEmbedded(IdAttribute attribute, Property property, Class<?> embeddable, Getter fromEntity) {
-        Consumer<Object> fill = fillOf(attribute, property, embeddable);
+    /** @param ownerOf leads from the entity to the object that has the attribute, or to null if that is absent */
+    void add(IdAttribute attribute, Property property, Class<?> ownerType, Function<Object, @Nullable Object> ownerOf) {
+        Getter getter = property.getGetter(ownerType);
+        Setter setter = property.getSetter(ownerType);
         fills.add(entity -> {
-            Object embedded = fromEntity.get(entity);
-            if (embedded != null) {
-                fill.accept(embedded);
+            Object owner = ownerOf.apply(entity);
+            if (owner != null && IdAttribute.isUnset(getter.get(owner))) {
+                setter.set(owner, attribute.nextValue(sources));
             }
         });
     }
@@ -46,16 +46,6 @@ final class FillOnPersist {
         if (!fills.isEmpty()) {
             entity.addCallbackDefinitions(List.of(beans -> asCallback()));
         }
-    }
-
-    private Consumer<Object> fillOf(IdAttribute attribute, Property property, Class<?> owner) {
-        Getter getter = property.getGetter(owner);
-        Setter setter = property.getSetter(owner);
-        return target -> {
-            if (IdAttribute.isUnset(getter.get(target))) {
-                setter.set(target, attribute.nextValue(sources));
-            }
-        };
     }
 
     /** No class can implement this interface for both versions: {@code performCallback} returns a boolean only in 6.6. */

@@ -3,10 +3,10 @@ package dev.sleet.spring.internal.mybatis;
 import dev.sleet.spring.internal.entity.IdAttribute;
 import dev.sleet.spring.internal.entity.IdAttributes;
 import dev.sleet.spring.internal.entity.Sources;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import org.apache.ibatis.reflection.Reflector;
 import org.apache.ibatis.session.Configuration;
 import org.apache.ibatis.session.SqlSession;
 import org.apache.ibatis.session.SqlSessionFactory;
@@ -18,6 +18,8 @@ import org.springframework.context.ApplicationListener;
 import org.springframework.context.event.ContextRefreshedEvent;
 import org.springframework.core.PriorityOrdered;
 import org.springframework.util.ClassUtils;
+import org.springframework.util.ReflectionUtils;
+import org.springframework.util.StringUtils;
 
 /**
  * Puts Sleet into every session factory that Spring comes across, whoever built it: as a bean of its own, or inside a
@@ -94,13 +96,16 @@ public sealed class MybatisFactories
 
     /** Returns the attributes of a class, and refuses those that MyBatis could not fill. */
     List<IdAttribute> attributesOf(Class<?> type, Configuration configuration) {
-        return writable(IdAttributes.of(type, "id"), type, configuration);
+        return writable(IdAttributes.of(type, "id"), type);
     }
 
-    static List<IdAttribute> writable(List<IdAttribute> attributes, Class<?> type, Configuration configuration) {
+    static List<IdAttribute> writable(List<IdAttribute> attributes, Class<?> type) {
         for (IdAttribute attribute : attributes) {
-            Reflector properties = configuration.getReflectorFactory().findForClass(type);
-            if (type.isRecord() || !properties.hasSetter(attribute.name())) {
+            String setter = "set" + StringUtils.capitalize(attribute.name());
+            boolean hasField = ReflectionUtils.findField(type, attribute.name()) != null;
+            boolean hasSetter = Arrays.stream(ReflectionUtils.getAllDeclaredMethods(type))
+                    .anyMatch(method -> method.getName().equals(setter));
+            if (type.isRecord() || !(hasField || hasSetter)) {
                 throw attribute.ignoredBecause("MyBatis cannot change it. Use a class with a field or a setter.");
             }
         }

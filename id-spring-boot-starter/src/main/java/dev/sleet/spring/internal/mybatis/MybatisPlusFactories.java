@@ -96,7 +96,7 @@ public final class MybatisPlusFactories extends MybatisFactories {
         }
         List<IdAttribute> attributes = IdAttributes.of(type, table.getKeyProperty());
         attributes.forEach(attribute -> check(attribute, table));
-        return writable(attributes, type, configuration);
+        return writable(attributes, type);
     }
 
     private static void check(IdAttribute attribute, TableInfo table) {
