@@ -108,6 +108,21 @@ class SleetMetricsTest {
     }
 
     @Test
+    void aFailoverRaisesTheGuardsGeneration() {
+        HybridIdGenerator.builder(db).build().nextId();
+        SleetMetrics.of(db, "main").bindTo(registry);
+        double before = sample("sleet_guard_generation", "main");
+
+        time.failOverDatabase(Duration.ZERO);
+        time.advance(Duration.ofSeconds(15));
+
+        assertThat(sample("sleet_guard_generation", "main")).isEqualTo(before + 1);
+        assertThat(sample("sleet_guard", "active")).isOne();
+        assertThat(sample("sleet_guard_uncovered_keys", "main")).isZero();
+        assertThat(sample("sleet_events_total", "DATABASE_CHANGED")).isOne();
+    }
+
+    @Test
     void aQuietKeyShowsItsIdsInMemory() {
         SegmentAllocator segments = SegmentAllocator.builder(db).minStep(50_000).build();
         segments.createKey("sale", 1);
