@@ -26,6 +26,7 @@
     <module>id-hybrid</module>
     <module>id-admin</module>
     <module>id-spring-boot-starter</module>
+    <module>id-server</module>
     <module>id-cli</module>
     <module>id-bench</module>
   </modules>
@@ -81,6 +82,11 @@
       <dependency>
         <groupId>dev.sleet</groupId>
         <artifactId>id-admin</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sleet</groupId>
+        <artifactId>id-server</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

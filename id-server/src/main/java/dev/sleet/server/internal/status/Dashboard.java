@@ -1,0 +1,108 @@
+package dev.sleet.server.internal.status;
+
+import dev.sleet.admin.DatabaseSettings;
+import dev.sleet.admin.IdAdmin;
+import dev.sleet.admin.Overview;
+import io.vertx.core.Future;
+import io.vertx.core.buffer.Buffer;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gathers what the page shows. It reads the database only while somebody asks, at a rate that does not depend on how
+ * many do, and it answers from memory when the database does not. Only the event loop may use this class.
+ */
+public final class Dashboard {
+    /** How long a reply waits for the database before it goes without. */
+    static final long PATIENCE_MILLIS = 1_000;
+
+    /** How long a reading of the database, or of all the keys in memory, serves. */
+    static final Duration READING_LIFETIME = Duration.ofSeconds(2);
+
+    private static final Duration REPORT_LIFETIME = Duration.ofMillis(200);
+
+    private final Background background;
+    private final Served served;
+    private final BooleanSupplier stopping;
+    private final IdAdmin admin;
+    private final StatusJson json = new StatusJson(Runbook.packed());
+    private final SharedReading<KeysInMemory> keysInMemory;
+    private final SharedReading<Overview> overview;
+    private final SharedReading<Buffer> report;
+    private final KeyPages keyPages;
+
+    private @Nullable Overview lastOverview;
+    private long lastOverviewAtNanos;
+    private @Nullable Throwable overviewFailure;
+
+    public Dashboard(Background background, Served served, BooleanSupplier stopping) {
+        this.background = background;
+        this.served = served;
+        this.stopping = stopping;
+        this.admin = IdAdmin.of(served.database());
+        this.keysInMemory = new SharedReading<>(
+                READING_LIFETIME,
+                () -> background.read(() -> KeysInMemory.of(served.allocator().status())));
+        this.overview = new SharedReading<>(READING_LIFETIME, this::readOverview);
+        this.report = new SharedReading<>(REPORT_LIFETIME, this::makeReport);
+        this.keyPages = new KeyPages(background, admin, keysInMemory);
+    }
+
+    /** Returns the JSON of /v1/status. */
+    public Future<Buffer> report() {
+        return report.get();
+    }
+
+    /** Returns the JSON of /v1/keys. */
+    public Future<Buffer> keys(String search, String after) {
+        return keyPages.page(search, after);
+    }
+
+    /** Returns the JSON of /v1/ids/{id}. It needs the database only once, to learn whether there are regions. */
+    public Future<Buffer> decode(String pasted, String format) {
+        Future<?> regionsKnown = lastOverview == null ? overviewIfQuick() : Future.succeededFuture();
+        return regionsKnown.map(known -> {
+            DatabaseSettings settings = lastOverview == null ? null : lastOverview.settings();
+            int regionCount = settings == null ? 1 : settings.regionCount();
+            return Decoding.decode(pasted, format, served.generator().layout(), regionCount)
+                    .toBuffer();
+        });
+    }
+
+    /** Succeeds when the fleet has been read, has failed to be, or is taking too long. */
+    private Future<?> overviewIfQuick() {
+        return overview.get().timeout(PATIENCE_MILLIS, TimeUnit.MILLISECONDS).otherwiseEmpty();
+    }
+
+    private Future<Buffer> makeReport() {
+        return overviewIfQuick()
+                .compose(readOrNot -> keysInMemory.get())
+                .map(keys -> json.of(snapshot(keys)).toBuffer());
+    }
+
+    private Snapshot snapshot(KeysInMemory keys) {
+        return new Snapshot(
+                served.generator().namespace(),
+                served.generator().layout(),
+                stopping.getAsBoolean(),
+                served.generator().status(),
+                served.database().status(),
+                keys.failing(),
+                served.history().recent(),
+                lastOverview,
+                Duration.ofNanos(System.nanoTime() - lastOverviewAtNanos),
+                overviewFailure);
+    }
+
+    private Future<Overview> readOverview() {
+        return background.read(admin::overview).andThen(outcome -> {
+            overviewFailure = outcome.cause();
+            if (outcome.succeeded()) {
+                lastOverview = outcome.result();
+                lastOverviewAtNanos = System.nanoTime();
+            }
+        });
+    }
+}

@@ -1,0 +1,52 @@
+// The top of the page: whether all is well, and this server's own figures.
+
+import { adviceList } from './advice.js';
+import { byId, element, marked, show, status, tag } from './dom.js';
+import { NOTHING, duration, roughCount, sentence, signedDuration } from './words.js';
+
+/** Sleet warns of a skew from here on. */
+export const NOTABLE_SKEW_MILLIS = 1_000;
+
+const CAUSES = {
+  NONE: 'IDs come from memory',
+  CLOCK_ROLLBACK: 'the clock went back',
+  CLOCK_DISTRUSTED: 'the clock is not trusted',
+  LEASE_ENDING: 'the lease is not being renewed',
+  NO_LEASE: 'no worker ID is leased',
+  CLAIMS_HELD: 'worker IDs are on hold',
+  CLOSED: 'the generator is closed',
+  SEGMENTS_ONLY: 'built to take no lease',
+};
+
+export function showVerdict(verdict, advice) {
+  document.title = `${verdict.headline} · Sleet`;
+  byId('verdict').dataset.level = verdict.level;
+  show('headline', verdict.headline);
+  show('summary', verdict.summary);
+  show('findings', verdict.findings.map((finding) =>
+    element('li', {},
+      element('h3', {}, status('', finding.level), finding.text, finding.code && tag(finding.code)),
+      finding.detail && element('p', { class: 'detail' }, finding.detail),
+      adviceList(advice[finding.code]))));
+}
+
+export function showFigures(server, database) {
+  const isFallback = server.cause !== 'NONE' && server.cause !== 'SEGMENTS_ONLY';
+  const hasLease = server.worker != null;
+  const isSkewed = Math.abs(server.skewMillis) > NOTABLE_SKEW_MILLIS;
+  show('figures',
+    figure('Mode', marked(sentence(server.mode), isFallback && 'warning'), CAUSES[server.cause] ?? sentence(server.cause)),
+    figure('Worker ID', hasLease ? String(server.worker) : NOTHING, `up for ${duration(server.uptimeMillis)}`),
+    figure('Lease left', hasLease ? duration(server.leaseLeftMillis) : NOTHING, `${roughCount(server.reserveLeft)} IDs in reserve`),
+    figure('Clock skew', marked(signedDuration(server.skewMillis), isSkewed && 'warning'), 'against the database'),
+    figure('Database',
+      marked(database.failing ? 'Failing' : 'Answering', database.failing && 'warning'),
+      database.grants > 0 ? `${duration(database.grantMillis / database.grants)} for a segment` : 'no segment needed yet'));
+}
+
+function figure(name, value, note) {
+  return element('div', {},
+    element('dt', {}, name),
+    element('dd', { class: 'value' }, value),
+    element('dd', { class: 'quiet' }, note));
+}
