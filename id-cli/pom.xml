@@ -39,6 +39,10 @@
       <version>2.20.0</version>
     </dependency>
     <dependency>
+      <groupId>dev.sleet</groupId>
+      <artifactId>id-server</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

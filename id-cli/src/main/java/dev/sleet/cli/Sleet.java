@@ -16,6 +16,7 @@ import dev.sleet.cli.demo.DemoCommand;
 import dev.sleet.cli.input.LayoutNames;
 import dev.sleet.cli.input.Quantities;
 import dev.sleet.cli.output.Terminal;
+import dev.sleet.cli.serve.ServeCommand;
 import dev.sleet.core.ClosedException;
 import dev.sleet.core.IdException;
 import dev.sleet.core.IdLayout;
@@ -88,6 +89,9 @@ public final class Sleet {
                 .putIfAbsent(
                         "org.slf4j.simpleLogger.defaultLogLevel",
                         Arrays.asList(args).contains("--verbose") ? "info" : "off");
+        if (Arrays.asList(args).contains("serve")) {
+            ServeCommand.turnOnLog();
+        }
         // PostgreSQL's driver would log a URL that it cannot read, with any password in it.
         LogManager.getLogManager().reset();
         Terminal terminal =
@@ -117,6 +121,7 @@ public final class Sleet {
                 .addSubcommand(new MigrateCommand(terminal, database))
                 .addSubcommand(new KeyCommand(terminal, database))
                 .addSubcommand(new NextCommand(terminal, database))
+                .addSubcommand(new ServeCommand(terminal, database))
                 .addSubcommand(new DecodeCommand(terminal, database))
                 .addSubcommand(new StatusCommand(terminal, database))
                 .addSubcommand(new TuneCommand(terminal, database))

@@ -31,7 +31,7 @@ class SleetTest {
     void everyCommandHasHelpWithAnExampleThatParses() {
         List<CommandLine> commands = allUnder(commandLine()).toList();
 
-        assertThat(commands).hasSize(14).allSatisfy(command -> {
+        assertThat(commands).hasSize(15).allSatisfy(command -> {
             String name = command.getCommandSpec().qualifiedName();
             String help = Run.sleet(argumentsOf(name + " --help")).succeeded().out();
             String example = help.substring(help.indexOf("Example:") + "Example:".length())
@@ -43,7 +43,7 @@ class SleetTest {
 
     @Test
     void theManualNamesEveryOption() throws IOException {
-        assertThat(Files.readString(Path.of("../docs/cli.md")))
+        assertThat(Files.readString(Path.of("../docs/cli.md")) + Files.readString(Path.of("../docs/server.md")))
                 .contains(allUnder(commandLine())
                         .flatMap(command -> command.getCommandSpec().options().stream())
                         .map(option -> option.longestName())

@@ -4,9 +4,11 @@ import dev.sleet.admin.Figures;
 import dev.sleet.cli.command.DatabaseOptions;
 import dev.sleet.cli.command.ExitCode;
 import dev.sleet.cli.command.ShutdownHook;
+import dev.sleet.cli.input.InputText;
 import dev.sleet.cli.output.JsonOption;
 import dev.sleet.cli.output.Table;
 import dev.sleet.cli.output.Terminal;
+import dev.sleet.cli.serve.StopSignal;
 import dev.sleet.core.DecodedId;
 import dev.sleet.core.IdEvent;
 import dev.sleet.core.IdGenerator;
@@ -21,11 +23,14 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(
         name = "demo",
@@ -41,6 +46,14 @@ public final class DemoCommand implements Callable<Integer>, Demo.Watcher {
     private static final DateTimeFormatter TIME_OF_DAY =
             DateTimeFormatter.ofPattern("HH:mm:ss.SSS", Locale.ROOT).withZone(ZoneOffset.UTC);
 
+    private static final int DEFAULT_PORT = 8080;
+
+    @Option(names = "--serve", description = "Show the rollbacks on the server's page, until Ctrl-C.")
+    private boolean serve;
+
+    @Option(names = "--port", paramLabel = "PORT", description = "The port of the page. Default: " + DEFAULT_PORT + ".")
+    private @Nullable Integer port;
+
     @Mixin
     private final JsonOption json = new JsonOption();
 
@@ -48,6 +61,11 @@ public final class DemoCommand implements Callable<Integer>, Demo.Watcher {
     private final DatabaseOptions database;
     private final List<Demo.Scene> script;
     private final UnaryOperator<IdGenerator> tamper;
+
+    /** A form of the demo, which returns its exit code. */
+    private interface Play {
+        int on(IdDatabase database) throws InterruptedException;
+    }
 
     public DemoCommand(Terminal terminal, DatabaseOptions database) {
         this(terminal, database, Demo.SCRIPT, UnaryOperator.identity());
@@ -63,15 +81,32 @@ public final class DemoCommand implements Callable<Integer>, Demo.Watcher {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
+        InputText.require(serve || port == null, "--port is the port of the page. Add --serve, or leave it out.");
+        InputText.require(!serve || !json.isWanted(), "--serve has no result to print as JSON. Leave out --json.");
+        if (!serve) {
+            return onDatabase(this::playInTerminal);
+        }
+        try (StopSignal signal = new StopSignal()) {
+            ServedDemo demo = new ServedDemo(terminal, signal);
+            return onDatabase(opened -> {
+                opened.migrate();
+                return demo.play(opened, database.url().isEmpty(), Objects.requireNonNullElse(port, DEFAULT_PORT));
+            });
+        }
+    }
+
+    private int onDatabase(Play play) throws IOException, InterruptedException {
         if (database.url().isPresent()) {
             terminal.note(
                     "Using the namespace " + Demo.NAMESPACE + ", and creating Sleet's tables if they are missing.");
-            return playOn(database.open());
+            try (IdDatabase named = database.open()) {
+                return play.on(named);
+            }
         }
         terminal.note("No database is named, so this uses a temporary SQLite file.");
         Path folder = Files.createTempDirectory("sleet-demo");
-        try {
-            return playOn(IdDatabase.embedded(folder.resolve("demo.db")));
+        try (IdDatabase temporary = IdDatabase.embedded(folder.resolve("demo.db"))) {
+            return play.on(temporary);
         } finally {
             try (Stream<Path> files = Files.list(folder)) {
                 for (Path file : files.toList()) {
@@ -82,9 +117,8 @@ public final class DemoCommand implements Callable<Integer>, Demo.Watcher {
         }
     }
 
-    private int playOn(IdDatabase opened) throws InterruptedException {
-        try (opened;
-                ShutdownHook hook = new ShutdownHook(opened)) {
+    private int playInTerminal(IdDatabase opened) throws InterruptedException {
+        try (ShutdownHook hook = new ShutdownHook(opened)) {
             opened.migrate();
             Demo.Result result = new Demo(json.isWanted() ? new Demo.Watcher() {} : this).play(opened, script, tamper);
             json.print(terminal, result, () -> printVerdict(result));

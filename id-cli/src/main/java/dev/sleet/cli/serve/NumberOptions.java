@@ -1,0 +1,69 @@
+package dev.sleet.cli.serve;
+
+import dev.sleet.cli.input.InputText;
+import dev.sleet.segment.NumberGenerator;
+import dev.sleet.segment.SegmentAllocator;
+import dev.sleet.server.IdServer;
+import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that declare the numbers to serve. */
+final class NumberOptions {
+    @Option(
+            names = "--number",
+            paramLabel = "NAME=TEMPLATE",
+            description = "Serve numbers, as in 'order=ORD{date:yyyyMMdd}-{n:6}'. Repeat it for more.")
+    private List<String> declarations = new ArrayList<>();
+
+    @Option(
+            names = "--zone",
+            paramLabel = "ZONE",
+            description = "The time zone of the numbers' dates, as in Asia/Shanghai. Default: UTC.")
+    private @Nullable String zone;
+
+    boolean isEmpty() {
+        return declarations.isEmpty();
+    }
+
+    /** Adds each number to the server, with its first segment loaded. */
+    void addTo(IdServer.Builder server, SegmentAllocator allocator) {
+        InputText.require(
+                zone == null || !isEmpty(), "--zone is the zone of numbers' dates. Add --number, or leave it out.");
+        for (String declaration : declarations) {
+            String[] nameAndTemplate = declaration.split("=", 2);
+            InputText.require(
+                    nameAndTemplate.length == 2,
+                    "--number " + InputText.quote(declaration)
+                            + " must be NAME=TEMPLATE, as in 'order=ORD{date:yyyyMMdd}-{n:6}'.");
+            String name = InputText.trim(nameAndTemplate[0]);
+            NumberGenerator numbers = allocator.numbers(name, InputText.trim(nameAndTemplate[1]), zone());
+            server.numbers(name, numbers);
+            numbers.warm();
+        }
+    }
+
+    /** Not the host's zone, or servers on two hosts could disagree on the date. */
+    private ZoneId zone() {
+        if (zone == null) {
+            return ZoneOffset.UTC;
+        }
+        String typed = InputText.trim(zone);
+        String name = ZoneId.getAvailableZoneIds().stream()
+                .filter(typed::equalsIgnoreCase)
+                .findFirst()
+                .orElse(typed);
+        try {
+            return ZoneId.of(name);
+        } catch (DateTimeException e) {
+            throw new IllegalArgumentException(
+                    "--zone " + InputText.quote(typed)
+                            + " is not a time zone. Give one such as Asia/Shanghai or +08:00.",
+                    e);
+        }
+    }
+}
