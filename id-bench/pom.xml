@@ -32,6 +32,11 @@
       <artifactId>id-testkit</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.sleet</groupId>
+      <artifactId>id-cli</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

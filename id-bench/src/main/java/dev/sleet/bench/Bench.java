@@ -7,6 +7,7 @@ import dev.sleet.bench.growth.Growth;
 import dev.sleet.bench.growth.Loads;
 import dev.sleet.bench.numbers.NumberSpeed;
 import dev.sleet.bench.rollback.Rollback;
+import dev.sleet.bench.server.Serving;
 import dev.sleet.bench.speed.Speed;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -25,6 +26,7 @@ import picocli.CommandLine.ScopeType;
             Growth.class,
             Loads.class,
             NumberSpeed.class,
+            Serving.class,
             Failover.class,
             GroupReplication.class,
             Regions.class

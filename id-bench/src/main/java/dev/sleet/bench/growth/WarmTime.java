@@ -31,12 +31,17 @@ final class WarmTime {
 
     static void judge(Login login, Report report) throws SQLException, InterruptedException {
         try (IdDatabase db = login.open()) {
-            double singly = median(1, "singly", login, db, (segments, keys) -> time(() -> keys.forEach(segments::warm)));
+            double singly =
+                    median(1, "singly", login, db, (segments, keys) -> time(() -> keys.forEach(segments::warm)));
             Run together = (segments, keys) -> time(() -> segments.warm(keys.toArray(String[]::new)));
             Run hindered = (segments, keys) -> timeBehindBadKeys(login, segments, keys);
             String work = "warm() of " + Report.count(KEYS) + " keys";
             row(work, singly, median(RUNS, "together", login, db, together), report);
-            row(work + " behind a locked and an unknown one", singly, median(RUNS, "behind", login, db, hindered), report);
+            row(
+                    work + " behind a locked and an unknown one",
+                    singly,
+                    median(RUNS, "behind", login, db, hindered),
+                    report);
         }
     }
 
