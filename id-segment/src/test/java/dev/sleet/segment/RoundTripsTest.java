@@ -22,7 +22,9 @@ class RoundTripsTest {
     void aGrantCostsTheRoundTripsThatTheDocsState(Engine engine, Pooling pooling, int expected) {
         try (Site site = Site.withKeys(engine, "order")) {
             Relay relay = site.relay();
-            Backend backend = Backend.of(pooling.open(site, site.sql.urlThrough(relay), 1));
+            // Without this option, Connector/J asks the server before each write whether the session is read-only.
+            String option = pooling == Pooling.BORROWED ? "&useLocalSessionState=true" : "";
+            Backend backend = Backend.of(pooling.open(site, site.sql.urlThrough(relay) + option, 1));
             KeyLedger ledger = new KeyLedger(backend, CounterTable.ID_SEGMENT, 1, backend.events(event -> {}));
             KeyRequest request = KeyRequest.of("order", 10, false, (overrides, room) -> 10);
 
