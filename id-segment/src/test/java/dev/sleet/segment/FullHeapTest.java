@@ -80,7 +80,9 @@ class FullHeapTest {
             Draws.eventually().until(() -> renewer.replies.get() > repliesBefore + 3);
             for (Drawer drawer : drawers) {
                 long before = drawer.latest;
-                Draws.eventually().until(() -> drawer.latest > before + 50);
+                Draws.eventually()
+                        .untilAsserted(
+                                () -> assertThat(drawer.latest).as("%s", drawer).isGreaterThan(before + 50));
             }
         }
     }
@@ -102,21 +104,28 @@ class FullHeapTest {
 
     /** Draws from one key for ever, and outlives whatever a call throws. */
     private static final class Drawer {
+        private final Thread thread;
         volatile long latest;
+        private volatile Throwable latestFailure;
 
         Drawer(IdGenerator ids) {
-            Thread thread = new Thread(() -> {
+            thread = new Thread(() -> {
                 while (true) {
                     try {
                         latest = ids.nextId();
                         Thread.sleep(1);
                     } catch (Throwable e) {
-                        // The test is of what happens once there is memory again.
+                        latestFailure = e;
                     }
                 }
             });
             thread.setDaemon(true);
             thread.start();
+        }
+
+        @Override
+        public String toString() {
+            return "a thread that last met " + latestFailure + ", and is at " + List.of(thread.getStackTrace());
         }
     }
 }

@@ -13,7 +13,7 @@ public final class Outage {
     private final Events events;
     private final AtomicReference<@Nullable IdException> failure = new AtomicReference<>();
 
-    /** @param requests what fails, as the subject of a sentence */
+    /** The requests are named as the subject of a sentence, such as "Segment loads". */
     public Outage(String requests, Events events) {
         this.requests = requests;
         this.events = events;

@@ -47,6 +47,10 @@ final class ThreadScheduler implements Scheduler {
             this.repeats = repeats;
         }
 
+        void finish() {
+            set(true);
+        }
+
         @Override
         protected void done() {
             synchronized (ThreadScheduler.this) {
@@ -96,26 +100,32 @@ final class ThreadScheduler implements Scheduler {
     }
 
     private void serve() {
-        // Outside the loop, so that a timer is not forgotten if there is no memory to put it back.
-        Timer running = null;
+        // Kept across failures, so that a timer is not forgotten if there is no memory to put it back.
+        Timer fired = null;
         while (true) {
             try {
-                if (running != null && running.repeats) {
-                    schedule(running);
-                } else if (running != null) {
-                    running.run();
+                if (fired != null) {
+                    repeatOrFinish(fired);
+                    fired = null;
                 }
-                running = null;
-                running = awaitDue();
-                if (running == null) {
+                fired = awaitDue();
+                if (fired == null) {
                     return;
                 }
-                runAndLogFailure(running.task);
+                runAndLogFailure(fired.task);
             } catch (InterruptedException e) {
                 // Left by a task. Only a close ends this thread.
             } catch (Throwable e) {
                 FullHeap.awaitRoom();
             }
+        }
+    }
+
+    private void repeatOrFinish(Timer timer) {
+        if (timer.repeats) {
+            schedule(timer);
+        } else {
+            timer.finish();
         }
     }
 

@@ -65,30 +65,46 @@ final class JdbcUrl {
                 .toList();
     }
 
-    /** @throws SetupException if no driver accepts the URL */
+    /**
+     * Returns the driver that accepts the URL.
+     *
+     * @throws SetupException if none does
+     */
     Driver findDriver() {
+        // DriverManager finds by itself only the drivers that the first class loader to use it could see.
+        knownDriver().ifPresent(KnownDriver::load);
+        // Not getDriver, which writes the URL to DriverManager's log.
+        return DriverManager.drivers().filter(this::isAcceptedBy).findFirst().orElseThrow(this::whyNoDriver);
+    }
+
+    private boolean isAcceptedBy(Driver driver) {
+        // PostgreSQL's driver logs every URL that it is asked about, and only its own come without their passwords.
+        boolean wouldLogIt = driver.getClass().getName().equals(KnownDriver.POSTGRESQL.className)
+                && !text.startsWith("jdbc:postgresql:");
+        try {
+            return !wouldLogIt && driver.acceptsURL(text);
+        } catch (SQLException e) {
+            return false;
+        }
+    }
+
+    private SetupException whyNoDriver() {
         Matcher scheme = SCHEME.matcher(text);
         if (!scheme.lookingAt()) {
-            throw new SetupException(Reason.BAD_URL, "The database's URL is not a JDBC URL.", USUAL_FORMS, null);
+            return new SetupException(Reason.BAD_URL, "The database's URL is not a JDBC URL.", USUAL_FORMS, null);
         }
-        Optional<KnownDriver> known = knownDriver();
-        // DriverManager finds by itself only the drivers that the first class loader to use it could see.
-        boolean loaded = known.map(KnownDriver::load).orElse(false);
-        try {
-            return DriverManager.getDriver(text);
-        } catch (SQLException noneAccepts) {
-            if (known.isPresent() && !loaded) {
-                String problem = "The JDBC driver " + known.get().className + " is missing.";
-                String advice = "Add " + known.get().artifact + " to your dependencies.";
-                throw new SetupException(Reason.NO_DRIVER, problem, advice, noneAccepts);
-            }
-            if (DRIVER_NAME.matcher(scheme.group()).matches()) {
-                String advice = "Check its host, its port and its options.";
-                throw new SetupException(Reason.BAD_URL, "The driver cannot read the URL.", advice, noneAccepts);
-            }
-            String problem = "No driver on the class path accepts a URL that starts with " + scheme.group() + ".";
-            throw new SetupException(
-                    Reason.NO_DRIVER, problem, "Add that driver, or change the URL. " + USUAL_FORMS, noneAccepts);
+        Optional<KnownDriver> missing = knownDriver().filter(driver -> !driver.load());
+        if (missing.isPresent()) {
+            String problem = "The JDBC driver " + missing.get().className + " is missing.";
+            String advice = "Add " + missing.get().artifact + " to your dependencies.";
+            return new SetupException(Reason.NO_DRIVER, problem, advice, null);
         }
+        boolean hasNoWrapper = DRIVER_NAME.matcher(scheme.group()).matches();
+        if (hasNoWrapper) {
+            return new SetupException(Reason.BAD_URL, "The driver cannot read the URL.", Fault.URL.advice(), null);
+        }
+        String problem = "No driver on the class path accepts a URL that starts with \"" + scheme.group() + "\".";
+        return new SetupException(
+                Reason.NO_DRIVER, problem, "Add that driver, or change the URL. " + USUAL_FORMS, null);
     }
 }

@@ -75,12 +75,9 @@ final class Resilience {
             recorded = true;
             return result;
         } catch (Throwable e) {
-            if (!isSqlFailure(e)) {
-                throw Transactions.failureOf(e);
-            }
-            Fault fault = Fault.of(e);
-            IdException failure = fault.toException(e);
-            if (fault.isOutage()) {
+            Fault fault = isSqlFailure(e) ? Fault.of(e) : null;
+            IdException failure = fault != null ? fault.toException(e) : Transactions.failureOf(e);
+            if (fault != null && fault.isOutage()) {
                 recordOutage(failure);
             } else {
                 recordAnswer();

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sleet.core.IdException;
 import dev.sleet.core.UnavailableException;
+import dev.sleet.core.UnknownKeyException;
 import dev.sleet.segment.DatabaseStatus;
 import dev.sleet.segment.internal.runtime.VirtualTimeline;
 import java.sql.SQLException;
@@ -54,6 +55,19 @@ class ResilienceTest {
                 .hasCauseInstanceOf(OutOfMemoryError.class);
 
         assertThat(resilience.call(() -> 1)).isEqualTo(1);
+    }
+
+    @Test
+    void aTrialThatReachesTheDatabaseClosesTheBreakerThoughItsRequestIsRefused() {
+        IntStream.range(0, 3).forEach(i -> attemptsAt(silent));
+        time.advance(Duration.ofSeconds(2).toNanos());
+
+        assertThatThrownBy(() -> resilience.call(() -> {
+                    throw new UnknownKeyException("No such key.");
+                }))
+                .isInstanceOf(UnknownKeyException.class);
+
+        assertThat(resilience.state()).isEqualTo(DatabaseStatus.Breaker.CLOSED);
     }
 
     @Test
