@@ -1,14 +1,15 @@
 package dev.sleet.segment.internal.keys;
 
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 
 /** One key's segments in the order in which they serve, and the claims that wait for them. Guarded by its buffer's lock. */
 final class Stock {
-    private final Queue<Segment> ahead = new ArrayDeque<>(1);
-    private final Queue<Claim> waiting = new ArrayDeque<>(1);
+    // Linked, as an ArrayDeque loses its elements if the heap is full when it has to grow.
+    private final Queue<Segment> ahead = new ConcurrentLinkedQueue<>();
+    private final Queue<Claim> waiting = new ConcurrentLinkedQueue<>();
 
     /** Volatile, as handles read it without the lock. */
     private volatile Segment current = Segment.EMPTY;
