@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -230,6 +231,19 @@ class KeyLedgerTest {
             db.migrate();
             assertThat(first(ledger(site, db), "order")).isEqualTo(201);
             assertThat(db.status().guard().state()).isEqualTo(GuardStatus.State.ACTIVE);
+        }
+    }
+
+    @Test
+    void neverRestartsAnUndatedNumberWhoseRowWasDeleted() {
+        try (Site site = Site.withKeys(Engine.SQLITE)) {
+            KeyRequest request = new KeyRequest(
+                    "member#", 1, true, new KeyRequest.Series(1_000, Long.MAX_VALUE), (overrides, room) -> 1);
+            ledger(site).grantWaiting(request).join();
+            site.sql.execute("DELETE FROM id_segment");
+
+            assertThat(ledger(site).grantWaiting(request).join())
+                    .isEqualTo(new KeyOutcome.Granted(1_001, 1, 1, Overrides.NONE));
         }
     }
 

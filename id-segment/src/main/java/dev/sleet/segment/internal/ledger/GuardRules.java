@@ -28,10 +28,13 @@ final class GuardRules {
         // A generation above that of the lost grant means that another process has fenced for this loss already.
         boolean hasForgotten = row.generation() < knownGeneration
                 || (lostGeneration.isPresent() && row.generation() <= lostGeneration.getAsLong());
-        if (!onAnotherServer && !hasForgotten) {
-            return row.on(server);
-        }
         long now = found.nowMillis();
+        if (!onAnotherServer && !hasForgotten) {
+            boolean owesFence = row.lastChangeMillis() > row.fencedAtMillis() && !row.keepsChanging(now);
+            return owesFence
+                    ? row.fencedAt(Math.max(now, row.lastChangeMillis()), row.generation() + 1)
+                    : row.on(server);
+        }
         long generation = Math.max(row.generation(), knownGeneration);
         GuardRow changed = row.on(server).changedAt(now);
         if (!row.keepsChanging(now)) {

@@ -103,9 +103,12 @@ final class KeyBatch {
                 .distinct()
                 .toList();
         seriesSettings.putAll(counters.read(settingsRows));
-        settingsRows.stream()
-                .filter(name -> !seriesSettings.containsKey(name))
-                .forEach(name -> counters.insert(name, 1));
+        for (String name : settingsRows) {
+            // For a number with no date, this row is also the counter.
+            if (!seriesSettings.containsKey(name) && counters.insert(name, 1)) {
+                created.add(name);
+            }
+        }
     }
 
     private LockedCounters lock(Locking locking) {

@@ -7,6 +7,7 @@ import dev.sleet.segment.GuardStatus;
 import dev.sleet.segment.internal.store.GuardReading;
 import dev.sleet.segment.internal.store.GuardRow;
 import java.time.Duration;
+import java.util.List;
 import java.util.OptionalLong;
 import org.junit.jupiter.api.Test;
 
@@ -61,6 +62,19 @@ class GuardRulesTest {
         assertThat(row.generation()).isEqualTo(3);
         assertThat(reading(row, "a", NOW + 30 * MINUTE).state()).isEqualTo(GuardStatus.State.SUSPENDED);
         assertThat(next(row, "c", NOW + 40 * MINUTE).generation()).isEqualTo(4);
+    }
+
+    @Test
+    void aChangeThatWentUnfencedIsFencedOnceWhenTheServerHasSettled() {
+        GuardRow row = ON_A;
+        for (int i = 0; i < 4; i++) {
+            row = next(row, "server " + i, NOW + i * MINUTE);
+        }
+
+        GuardRow settled = next(row, "server 3", NOW + 15 * MINUTE);
+
+        assertThat(List.of(row.generation(), settled.generation())).containsExactly(3L, 4L);
+        assertThat(next(settled, "server 3", NOW + 16 * MINUTE)).isEqualTo(settled);
     }
 
     @Test
