@@ -20,10 +20,16 @@ import org.jspecify.annotations.Nullable;
 
 /** One process from its start: the real allocator, on simulated time and a store with a given latency. */
 final class Simulation {
+    /** Every run lasts this many segments, and stalls are counted over them. */
     private static final int SEGMENTS = 10;
 
-    /** The step has adapted to the rate by this grant. */
-    private static final int WARM_FROM = 5;
+    /** A run goes on until it has seen this many segments of the settled size, unless it reaches the most. */
+    private static final int WARM_SEGMENTS = 3;
+
+    private static final int MOST_SEGMENTS = 40;
+
+    /** A step counts as settled at this share of the size that lasts the segment lifetime. */
+    private static final double SETTLED_SHARE = 0.9;
 
     private static final String KEY = "simulated";
     private static final Duration LONGEST_RUN = Duration.ofDays(15);
@@ -33,6 +39,7 @@ final class Simulation {
     private final VirtualTimeline time = new VirtualTimeline(Instant.EPOCH, 0);
     private final Tuning tuning;
     private final Workload load;
+    private final double settledStep;
     private final Backend backend;
     private final SegmentAllocator allocator;
 
@@ -44,12 +51,17 @@ final class Simulation {
     private long mostHeld;
     private double fewestHeld = Double.POSITIVE_INFINITY;
     private double fewestHeldWarm = Double.POSITIVE_INFINITY;
-    private long warmAt;
-    private long lastGrantAt;
     private long grants;
+    private long lastGrantAtNanos;
+    private boolean hasSettled;
+
+    /** The process is warm from the grant after the first one of the settled size. */
+    private long warmGrants;
+
+    private long warmAtNanos;
 
     private Simulation(Tuning tuning, Workload load, Duration latency) {
-        double settledStep = Math.max(
+        this.settledStep = Math.max(
                 (double) tuning.minStep(), Math.min((double) tuning.maxStep(), load.idsIn(tuning.segmentLifetime())));
         this.tuning = tuning;
         this.load = load;
@@ -76,7 +88,7 @@ final class Simulation {
         allocator.warm(KEY);
         IdGenerator ids = allocator.generator(KEY);
         long start = time.nanoTime();
-        while (left() > 0 && grants < SEGMENTS) {
+        while (left() > 0 && !hasSeenEnough()) {
             AllocatorStatus.Key key = key();
             // Small beside the segment, or the size of the call would change what the allocator does.
             long batch = Math.max(1, Math.min(key.step(), key.idsBuffered()) / CALLS_PER_SEGMENT);
@@ -84,7 +96,7 @@ final class Simulation {
             long asked = time.nanoTime();
             ids.nextIds((int) batch);
             drawn += batch;
-            stalls += time.nanoTime() > asked ? 1 : 0;
+            stalls += time.nanoTime() > asked && grants <= SEGMENTS ? 1 : 0;
             long due = start + (long) (1e9 * drawn * scale / load.rate());
             time.advance(Math.max(0, due - time.nanoTime()));
         }
@@ -92,8 +104,8 @@ final class Simulation {
         if (!ended) {
             noteLowWater();
         }
-        double perMinute = grants > WARM_FROM && !ended
-                ? 60e9 * (grants - WARM_FROM) / (lastGrantAt - warmAt)
+        double perMinute = warmGrants > 1 && !ended
+                ? 60e9 * (warmGrants - 1) / (lastGrantAtNanos - warmAtNanos)
                 : 60e9 * grants / (time.nanoTime() - start);
         return new Outcome(
                 tuning.minStep(),
@@ -104,8 +116,12 @@ final class Simulation {
                 (int) stalls,
                 perMinute,
                 lasting(fewestHeld),
-                lasting(grants > WARM_FROM ? fewestHeldWarm : fewestHeld),
+                lasting(warmGrants > 1 ? fewestHeldWarm : fewestHeld),
                 (ended ? key().idsBuffered() : mostHeld) * scale);
+    }
+
+    private boolean hasSeenEnough() {
+        return grants >= MOST_SEGMENTS || (grants >= SEGMENTS && warmGrants >= WARM_SEGMENTS);
     }
 
     /** An outage that begins now has to be met from what is in memory now. */
@@ -113,15 +129,18 @@ final class Simulation {
         long held = key().idsBuffered();
         if (load.runsFor() == null || held < left()) {
             fewestHeld = Math.min(fewestHeld, (double) held);
-            fewestHeldWarm = grants < WARM_FROM ? fewestHeldWarm : Math.min(fewestHeldWarm, (double) held);
+            fewestHeldWarm = warmGrants == 0 ? fewestHeldWarm : Math.min(fewestHeldWarm, (double) held);
         }
     }
 
     private void noteGrant() {
         if (backend.status().grants() > grants) {
             grants = backend.status().grants();
-            lastGrantAt = time.nanoTime();
-            warmAt = grants == WARM_FROM ? lastGrantAt : warmAt;
+            lastGrantAtNanos = time.nanoTime();
+            if (hasSettled && ++warmGrants == 1) {
+                warmAtNanos = lastGrantAtNanos;
+            }
+            hasSettled |= key().step() * scale >= SETTLED_SHARE * settledStep;
             mostHeld = Math.max(mostHeld, key().idsBuffered());
         }
     }

@@ -12,6 +12,7 @@ import dev.sleet.segment.internal.store.Store;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -90,14 +91,15 @@ final class Tuner {
         if (stored == null && key.isNumber()) {
             return null;
         }
-        Ceilings rules =
-                Ceilings.of(new CounterRow(counter, key.next(), advised.checked()), Tuning.DEFAULT.minStep(), guard);
-        long today = stored == null ? 0 : stored.bound().headroom();
-        if (key.isNumber()) {
+        long storedHeadroom = stored == null ? 0 : stored.bound().headroom();
+        ToLongFunction<KeySettings> gapWith = settings -> {
+            Ceilings rules = Ceilings.of(
+                    new CounterRow(counter, key.next(), settings.checked()), Tuning.DEFAULT.minStep(), guard);
             // A number's least headroom comes from its width, and not from its step.
-            rules = new Ceilings(today, rules.maxValue(), rules.maxLostMillis());
-        }
-        return new TuningReport.FailoverGap(today, Math.max(today, rules.headroom(key.next(), expectedUse)));
+            long least = key.isNumber() ? storedHeadroom : Math.max(storedHeadroom, rules.leastHeadroom());
+            return new Ceilings(least, rules.maxValue(), rules.maxLostMillis()).headroom(key.next(), expectedUse);
+        };
+        return new TuningReport.FailoverGap(gapWith.applyAsLong(key.settings()), gapWith.applyAsLong(advised));
     }
 
     private static List<String> problemsOf(TuningReport.Outcome proposed, Key key, Workload load, Region region) {

@@ -37,22 +37,22 @@ public record TuningReport(
     public record Latency(Duration median, Duration slowest) {}
 
     /**
-     * The most values that one failover would skip.
+     * The most values that one failover would skip, if this process is the key's only user.
      *
-     * @param today with the key's ceiling as it stands
-     * @param proposed with the headroom that the recommendation needs
+     * @param today with the stored settings
+     * @param proposed with the recommended settings
      */
     public record FailoverGap(long today, long proposed) {}
 
     /**
-     * One process's first ten segments, from the real allocator in simulated time.
+     * One process from its start until its step has settled, from the real allocator in simulated time.
      *
      * @param minStep the setting that was simulated
      * @param maxStep likewise
      * @param prefetchAt likewise
      * @param segmentLifetime likewise
      * @param step the size that segments settled at
-     * @param stalls how often callers had to wait for a segment, after the first
+     * @param stalls how often callers had to wait in the first ten segments, other than for the first
      * @param grantsPerMinute once the step has adapted; for a job, over its run
      * @param outageSurvived at the worst moment, or null if the process never needs the database again
      * @param outageSurvivedWarm the same, once the step has adapted

@@ -47,6 +47,14 @@ class SimulationTest {
     }
 
     @Test
+    void theWarmFiguresWaitForTheStepToSettle() {
+        TuningReport.Outcome outcome = Simulation.run(KeySettings.NONE, new Workload(5_000, OUTAGE, null), GRANT);
+
+        assertThat(outcome.outageSurvivedWarm()).isCloseTo(Duration.ofMinutes(9), Duration.ofSeconds(10));
+        assertThat(outcome.grantsPerMinute()).isCloseTo(0.1, withinPercentage(2));
+    }
+
+    @Test
     void theSimulationShowsStallsWhenAGrantOutlastsTheBuffer() {
         TuningReport.Outcome outcome = Simulation.run(fixed(100, 0.9), new Workload(10_000, OUTAGE, null), GRANT);
 

@@ -1,5 +1,4 @@
 package dev.sleet.cli;
-import org.junit.jupiter.api.Tag;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -24,6 +23,7 @@ import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -62,8 +62,7 @@ class RestoreStepsTest {
             } catch (IdException lockedOut) {
                 assertThat(everyStatement).as("%s", lockedOut).isTrue();
             }
-            Run.on(db, Run.words("advance --lost 1m --yes"))
-                    .succeeded();
+            Run.on(db, Run.words("advance --lost 1m --yes")).succeeded();
             db.execute(
                     engine == Engine.MYSQL
                             ? "ALTER USER " + account.name() + " ACCOUNT UNLOCK"

@@ -105,8 +105,9 @@ class TuneTest {
         try (TestDatabase db = withKey(Engine.MYSQL)) {
             JsonObject gap = tune(db).getAsJsonObject("failoverGap");
             assertThat(gap.get("today").getAsLong())
-                    .isEqualTo(1_000_000)
-                    .isEqualTo(db.queryLong("SELECT headroom FROM id_ceiling"));
+                    .as("ten times the use in 20 minutes")
+                    .isEqualTo(10L * RATE * 1_200);
+            assertThat(db.queryLong("SELECT headroom FROM id_ceiling")).isEqualTo(1_000_000);
 
             JsonObject applied = tune(db, "--apply");
 
