@@ -8,6 +8,8 @@ import dev.sleet.bench.growth.Loads;
 import dev.sleet.bench.numbers.NumberSpeed;
 import dev.sleet.bench.rollback.Rollback;
 import dev.sleet.bench.server.Serving;
+import dev.sleet.bench.speed.Crowd;
+import dev.sleet.bench.speed.Sparse;
 import dev.sleet.bench.speed.Speed;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -22,6 +24,8 @@ import picocli.CommandLine.ScopeType;
         name = "id-bench/run",
         subcommands = {
             Speed.class,
+            Sparse.class,
+            Crowd.class,
             Rollback.class,
             Growth.class,
             Loads.class,
@@ -46,10 +50,10 @@ public final class Bench {
                 .execute(args));
     }
 
-    @Command(description = "Runs speed, rollback and growth, each with its defaults.")
+    @Command(description = "Runs speed, sparse, crowd, rollback and growth, each with its defaults.")
     int all() {
         int worst = 0;
-        for (String part : new String[] {"speed", "rollback", "growth"}) {
+        for (String part : new String[] {"speed", "sparse", "crowd", "rollback", "growth"}) {
             worst = Math.max(worst, new CommandLine(new Bench()).execute(part));
         }
         return worst;

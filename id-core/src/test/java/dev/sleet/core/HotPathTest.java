@@ -13,6 +13,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -51,6 +52,27 @@ class HotPathTest {
                         .distinct()
                         .count())
                 .isEqualTo(6L * calls * 14 / 10);
+    }
+
+    @Test
+    void aCrowdOfThreadsAndAsynchronousCallsIsServedInFullWithNoRepeat() {
+        IdGenerator ids = SnowflakeIdGenerator.builder()
+                .workerId(1)
+                .layout(new IdLayout(IdLayout.DEFAULT.epoch(), 41, 4, 2, 0))
+                .callTimeout(Duration.ofMinutes(1))
+                .rollbackPolicy(RollbackPolicy.carry())
+                .build();
+
+        List<CompletableFuture<long[]>> calls = IntStream.range(0, 200)
+                .mapToObj(i -> i % 2 == 0
+                        ? ids.nextIdsAsync(5)
+                        : CompletableFuture.supplyAsync(() -> ids.nextIds(5), task -> new Thread(task).start()))
+                .toList();
+
+        assertThat(calls).allSatisfy(call -> assertThat(call.join()).isSorted());
+        assertThat(calls.stream().flatMapToLong(call -> Arrays.stream(call.join())))
+                .hasSize(1_000)
+                .doesNotHaveDuplicates();
     }
 
     /** Each round spans many milliseconds, so it covers their first IDs, and the waits when one is full. */

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.sleet.core.internal.cursor.BlockingCalls;
 import dev.sleet.core.internal.cursor.Cursor;
 import dev.sleet.core.internal.cursor.CursorSettings;
-import dev.sleet.core.internal.cursor.RollbackGuard;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -93,7 +92,7 @@ class PacingTest {
         CursorSettings settings =
                 new CursorSettings(TINY, time.wallClock(), time, Duration.ZERO, Duration.ofMillis(40));
         long startMillis = TestTime.START.toEpochMilli();
-        Cursor cursor = new Cursor(settings, new RollbackGuard(RollbackPolicy.strict(), startMillis), startMillis);
+        Cursor cursor = new Cursor(settings, startMillis);
         BlockingCalls calls = new BlockingCalls(settings, cursor, (waitedNanos, waiter) -> Cursor.TOO_FAST);
 
         assertThatThrownBy(calls::nextId)

@@ -7,7 +7,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.PriorityQueue;
 import java.util.Random;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.Future;
@@ -27,6 +29,7 @@ final class TestTime implements Timeline {
 
     final List<IdEvent> events = new ArrayList<>();
     private final Random random = new Random(1);
+    private final PriorityQueue<Timer> timers = new PriorityQueue<>(Comparator.comparingLong(Timer::dueAtNanos));
     private long wallNanosAtStart;
     private long nanos;
     private long slept;
@@ -43,8 +46,26 @@ final class TestTime implements Timeline {
     }
 
     void pass(long millis) {
+        long end = nanos + millis * NANOS_PER_MILLI;
+        while (!timers.isEmpty() && timers.element().dueAtNanos() <= end) {
+            Timer due = timers.remove();
+            nanos = Math.max(nanos, due.dueAtNanos());
+            due.task().run();
+        }
+        nanos = end;
+    }
+
+    /** Lets time pass with no timer running, as in a long garbage collection. */
+    void pause(long millis) {
         nanos += millis * NANOS_PER_MILLI;
     }
+
+    @Override
+    public void runAfter(long delayNanos, Runnable task) {
+        timers.add(new Timer(nanos + delayNanos, task));
+    }
+
+    private record Timer(long dueAtNanos, Runnable task) {}
 
     void stepWallClock(long millis) {
         wallNanosAtStart += millis * NANOS_PER_MILLI;

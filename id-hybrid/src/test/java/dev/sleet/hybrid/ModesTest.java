@@ -146,12 +146,43 @@ class ModesTest extends Rig {
     }
 
     @Test
-    void aListenerThatThrowsFailsNoCall() {
-        start(builder -> builder.listener(event -> {
-            throw new IllegalStateException("broken listener");
-        }));
+    void statusShowsAFaultAtOnceButRaisesNothingAndSendsNothing() {
+        start();
+        int renewals = store.requests(Queue.LEASE);
         stepWall(-HOUR);
 
-        assertThat(drawFor(MINUTE, SECOND)).allMatch(DecodedId::fromSegment);
+        assertMode(Mode.COASTING, Cause.CLOCK_DISTRUSTED);
+
+        assertThat(ids.status().switches()).isEmpty();
+        assertThat(events.codes()).isEmpty();
+        assertThat(store.requests(Queue.LEASE)).isEqualTo(renewals);
+        assertThat(store.requests(Queue.LANE)).isZero();
+        stepWall(HOUR);
+        assertMode(Mode.SNOWFLAKE, Cause.NONE);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true", "false"})
+    void aClosedGeneratorSaysThatItCannotIssue(boolean segmentsOnly) {
+        start(builder -> builder.segmentsOnly(segmentsOnly));
+
+        ids.close();
+
+        assertThat(ids.status())
+                .extracting(HybridStatus::cause, HybridStatus::canIssue, HybridStatus::canIssueSoon)
+                .containsExactly(Cause.CLOSED, false, false);
+    }
+
+    @Test
+    void aProcessBetweenTwoSegmentsCanIssueSoonUntilARequestFails() {
+        start(builder -> builder.segmentsOnly(true));
+        store.delayMillis = 100;
+        store.link = Link.LOSING_REPLIES;
+        next(ids.status().idsBuffered());
+
+        assertThat(ids.status().canIssue()).isFalse();
+        assertThat(ids.status().canIssueSoon()).isTrue();
+        pass(100);
+        assertThat(ids.status().canIssueSoon()).isFalse();
     }
 }

@@ -2,6 +2,7 @@ package dev.sleet.hybrid;
 
 import static dev.sleet.core.IdEvent.Code.CLOCKS_DISAGREE;
 import static dev.sleet.core.IdEvent.Code.CLOCK_DISTRUSTED;
+import static dev.sleet.core.IdEvent.Code.CLOCK_LEAPT;
 import static dev.sleet.core.IdEvent.Code.CLOCK_ROLLBACK;
 import static dev.sleet.core.IdEvent.Code.DATABASE_CLOCK_JUMPED;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -95,10 +96,55 @@ class WhichClockTest extends Rig {
         pass(MINUTE);
 
         pauses.set(true);
-        ids.status();
+        next();
 
         assertThat(drawFor(MINUTE, SECOND)).noneMatch(DecodedId::fromSegment);
         assertThat(events.alarms()).containsExactly(DATABASE_CLOCK_JUMPED);
+    }
+
+    @Test
+    void aStepBackThatHidesAPauseIsStillSeenByTheNextCall() {
+        start();
+
+        pause(MINUTE);
+        stepWall(5 - MINUTE);
+
+        assertThat(errorOf(next())).isZero();
+        assertThat(events.alarms()).containsExactly(CLOCK_DISTRUSTED);
+    }
+
+    @Test
+    void aRollbackIsSeenThoughNoIdWasIssuedAtTheHighestReading() {
+        start();
+        pass(8 * SECOND);
+
+        stepWall(-5 * SECOND);
+        next();
+
+        assertThat(events.alarms()).containsExactly(CLOCK_ROLLBACK);
+    }
+
+    @Test
+    void aLeapOfAClockThatTheDatabaseSharesRaisesAnAlarmWithNoCallers() {
+        start();
+
+        stepWall(5 * MINUTE);
+        store.clockOffsetMillis = 5 * MINUTE;
+        pass(4 * SECOND);
+
+        assertThat(events.alarms()).containsExactly(CLOCK_LEAPT);
+        assertThat(events.messages(CLOCK_LEAPT)).singleElement().asString().contains("300000 ms");
+    }
+
+    @Test
+    void puttingRightAClockThatWasWrongAtStartIsNoLeap() {
+        stepWall(-HOUR);
+        start();
+
+        stepWall(HOUR);
+        drawFor(MINUTE, SECOND);
+
+        assertThat(events.alarms()).isEmpty();
     }
 
     @Test

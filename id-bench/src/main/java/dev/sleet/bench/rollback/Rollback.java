@@ -29,6 +29,9 @@ public final class Rollback implements Callable<Integer> {
     @Option(names = "--redraw", description = "Measure nothing: make the table and the chart from rollback.csv.")
     boolean redraw;
 
+    @Option(names = "--only", paramLabel = "SUBJECT", description = "Measure only these: ${COMPLETION-CANDIDATES}.")
+    List<Subject> subjects = new ArrayList<>(List.of(Subject.values()));
+
     @Option(names = "--faketime", paramLabel = "FILE", description = "The thread-safe library of libfaketime.")
     Path library = Path.of(
             "/usr/lib",
@@ -65,7 +68,7 @@ public final class Rollback implements Callable<Integer> {
         try (MySqlProcess mySql = MySqlProcess.start()) {
             TestDatabase database = mySql.createDatabase();
             Login direct = Login.migrated(database);
-            for (Subject subject : Subject.values()) {
+            for (Subject subject : subjects) {
                 lines.addAll(measure(subject, Scenario.NO_FAULT, direct, () -> {}));
                 if (subject != Subject.FLOOR) {
                     lines.addAll(measure(subject, Scenario.ROLLBACK, direct, () -> {}));

@@ -6,6 +6,8 @@ import java.util.List;
 
 /** The table of whole runs, and Sleet's goals. */
 final class Summary {
+    private static final int SLOWEST_CALL_LIMIT = 3;
+
     private Summary() {}
 
     static Report of(List<Span> spans) {
@@ -36,7 +38,12 @@ final class Summary {
         report.table(List.of("fault", "Sleet's goal", "measured", "verdict"));
         runs.stream()
                 .filter(run -> run.subject() == Subject.SLEET && run.scenario() != Scenario.NO_FAULT)
-                .forEach(run -> judge(run, report));
+                .forEach(run -> {
+                    judge(run, report);
+                    runs.stream()
+                            .filter(calm -> calm.subject() == Subject.SLEET && calm.scenario() == Scenario.NO_FAULT)
+                            .forEach(calm -> judgeSlowestCall(run, calm, report));
+                });
         return report;
     }
 
@@ -45,6 +52,15 @@ final class Summary {
             return Report.number(nanos / 1e3) + " µs";
         }
         return nanos < 1_000_000_000 ? Report.number(nanos / 1e6) + " ms" : Report.number(nanos / 1e9) + " s";
+    }
+
+    /** Each run is its JVM's first rollback. A hiccup of the machine can strike between two calls, so both go by latency. */
+    private static void judgeSlowestCall(Span run, Span calm, Report report) {
+        report.row(List.of(
+                run.scenario().label,
+                "the slowest call is at most " + SLOWEST_CALL_LIMIT + " times the slowest with no fault",
+                time(run.max()) + " against " + time(calm.max()),
+                Report.verdict(run.max() <= SLOWEST_CALL_LIMIT * calm.max())));
     }
 
     private static void judge(Span run, Report report) {

@@ -147,7 +147,9 @@ final class Promises {
         // In an outage, promise 3 wins: ID time may stand still until the process has heard that it is over.
         // Likewise while a fence has the lane beyond the skew, which makes a process keep to its older segment.
         if (!call.blocked()
-                && !(parts.fromSegment() && fenced > 0 && call.startedAt() < database.fencedAt() + fenced + RECOVERY_MILLIS)
+                && !(parts.fromSegment()
+                        && fenced > 0
+                        && call.startedAt() < database.fencedAt() + fenced + RECOVERY_MILLIS)
                 && Math.max(database.calmSince(), call.node().cutOffUntil) < call.startedAt() - RECOVERY_MILLIS
                 && !call.failing().contains(Store.Queue.LEASE)
                 && !call.failing().contains(Store.Queue.LANE)) {

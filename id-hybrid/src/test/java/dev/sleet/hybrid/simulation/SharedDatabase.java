@@ -53,7 +53,8 @@ final class SharedDatabase {
     }
 
     private GuardRow guard() {
-        return rows.transact(Store.Queue.KEYS, tables -> tables.guard().read().row()).join();
+        return rows.transact(Store.Queue.KEYS, tables -> tables.guard().read().row())
+                .join();
     }
 
     int failovers() {

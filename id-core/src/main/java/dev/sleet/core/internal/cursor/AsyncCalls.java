@@ -138,14 +138,15 @@ public final class AsyncCalls {
                 setAlarm(call);
                 return;
             }
-            queue.remove();
             if (isOver) {
+                queue.remove();
                 waitingCalls.decrementAndGet();
                 call.finish();
             } else {
                 // A batch that made progress starts its timeout again, behind the calls that it would hold up.
                 call.waitingSinceNanos = timeline.nanoTime();
                 queue.add(call);
+                queue.remove();
             }
         }
     }

@@ -21,7 +21,7 @@ import java.util.concurrent.atomic.AtomicLongFieldUpdater;
  *       {@link #nextInLane}.
  * </ol>
  */
-public final class Cursor {
+public final class Cursor extends ClockGate {
     /** Returned in place of an ID when nothing was issued. No ID is 0. */
     public static final long NO_ID = 0;
 
@@ -41,13 +41,13 @@ public final class Cursor {
     private static final int LONGEST_SKIP = 16;
 
     private static final AtomicLongFieldUpdater<Cursor> WORD = AtomicLongFieldUpdater.newUpdater(Cursor.class, "word");
+    private static final AtomicLongFieldUpdater<Cursor> OPEN_AT =
+            AtomicLongFieldUpdater.newUpdater(Cursor.class, "openAtWallMillis");
 
     private volatile long word;
 
     /** While the wall clock shows this reading, a call may add one. It is set only after an ID has been issued. */
     private volatile long openAtWallMillis = NO_READING;
-
-    private volatile Window window = Window.SHUT;
 
     /** Whether a call has waited so long that newcomers must leave the next millisecond to it. */
     private volatile boolean reserved;
@@ -56,24 +56,26 @@ public final class Cursor {
 
     private final InstantSource clock;
     private final Timeline timeline;
-
-    /** The system's clocks are read directly: a rare call finds the cache cold, and each object on its way is a miss. */
-    private final boolean onSystemClocks;
-
-    private final long sequenceMask;
     private final IdSpace space;
     private final Pace pace;
-    private final RollbackGuard guard;
+
+    // Copies of what the fields above hold, so that an ordinary call reads no other object.
+    private final boolean onSystemClocks;
+    private final long epochMillis;
+    private final int timeShift;
+    private final long sequenceMask;
 
     /** Creates a cursor whose IDs have the time {@code firstMillis} or a later one. */
-    public Cursor(CursorSettings settings, RollbackGuard guard, long firstMillis) {
+    public Cursor(CursorSettings settings, long firstMillis) {
+        super(settings.timeline().nanoTime());
         this.clock = settings.clock();
         this.timeline = settings.timeline();
         this.onSystemClocks = clock.equals(InstantSource.system()) && timeline.equals(Timeline.system());
         this.space = new IdSpace(settings.layout());
+        this.epochMillis = space.epoch();
+        this.timeShift = settings.layout().workerBits() + settings.layout().sequenceBits();
         this.sequenceMask = space.sequenceSize() - 1;
-        this.pace = new Pace(settings.maxLead(), timeline.nanoTime());
-        this.guard = guard;
+        this.pace = new Pace(settings.maxLead(), followedClockAtNanos());
         // -2, not -1: after a full millisecond, the first ID would skip its random start.
         this.word = space.lowestId(firstMillis) - 2;
     }
@@ -99,20 +101,18 @@ public final class Cursor {
 
     private long tryOpen(long wallMillis) {
         long nanos = onSystemClocks ? System.nanoTime() : timeline.nanoTime();
-        Window allowed = window;
         long last = word;
-        if (!allowed.admits(wallMillis, nanos) || wallMillis <= space.timeOf(last) || last == CLOSED || reserved) {
+        long startOfMillisecond = (wallMillis - epochMillis) << timeShift;
+        long workerBits = admit(wallMillis, nanos);
+        if (workerBits == REFUSED || startOfMillisecond <= last || last == CLOSED || reserved) {
             return NO_ID;
         }
-        if (!guard.observe(wallMillis)) {
-            return NO_ID;
-        }
-        pace.followClock(nanos);
-        long id = space.lowestId(wallMillis) | allowed.workerBits() | firstSequence(last, wallMillis, nanos);
+        noteFollowingClock(nanos);
+        long id = startOfMillisecond | workerBits | firstSequence(last, startOfMillisecond, nanos);
         if (!WORD.compareAndSet(this, last, id)) {
             return NO_ID;
         }
-        openAtWallMillis = wallMillis;
+        OPEN_AT.lazySet(this, wallMillis);
         return id;
     }
 
@@ -127,8 +127,8 @@ public final class Cursor {
      * After a full millisecond, demand is high and no ID is wasted. Otherwise a millisecond starts somewhere in the second
      * quarter of its sequence, so that sparse IDs spread evenly over shards, and miss generators that start near 0.
      */
-    private long firstSequence(long last, long millis, long nanos) {
-        if ((~last & sequenceMask) == 0 && millis == space.timeOf(last) + 1) {
+    private long firstSequence(long last, long startOfMillisecond, long nanos) {
+        if ((~last & sequenceMask) == 0 && (startOfMillisecond >> timeShift) == (last >> timeShift) + 1) {
             return 0;
         }
         long quarter = (sequenceMask + 1) >> 2;
@@ -163,7 +163,7 @@ public final class Cursor {
             return NO_ID;
         }
         if (clockMillis > space.timeOf(last) && clockMillis >= space.timeOf(lease.first())) {
-            pace.followClock(nanos);
+            noteFollowingClock(nanos);
             return publish(last, firstIdAt(clockMillis, lease, last, nanos), lease);
         }
         return lease.contains(last + 1) ? publish(last, last + 1, lease) : countOn(last, lease, ceilingMillis, nanos);
@@ -192,7 +192,7 @@ public final class Cursor {
     /** Begins the range's next millisecond without waiting for a clock to show it. */
     private long countOn(long last, IdRange range, long ceilingMillis, long nanos) {
         long millis = Math.max(space.timeOf(last) + 1, space.timeOf(range.first()));
-        if (millis > ceilingMillis || !pace.tryCountOn(nanos)) {
+        if (millis > ceilingMillis || !pace.tryCountOn(followedClockAtNanos(), nanos)) {
             return TOO_FAST;
         }
         long id = publish(last, firstIdAt(millis, range, last, nanos), range);
@@ -203,7 +203,8 @@ public final class Cursor {
     }
 
     private long firstIdAt(long millis, IdRange range, long last, long nanos) {
-        return space.lowestId(millis) | range.owner() | firstSequence(last, millis, nanos);
+        long startOfMillisecond = space.lowestId(millis);
+        return startOfMillisecond | range.owner() | firstSequence(last, startOfMillisecond, nanos);
     }
 
     private long publish(long last, long id, IdRange range) {
@@ -221,11 +222,6 @@ public final class Cursor {
     /** Makes the next call check its clocks, even within the millisecond that is open. */
     public void recheck() {
         openAtWallMillis = NO_READING;
-    }
-
-    /** Sets the window within which the cursor opens milliseconds by itself. */
-    public void follow(Window next) {
-        window = next;
     }
 
     void setReserved(boolean forWaitingCall) {

@@ -19,11 +19,6 @@ public final class FixedWorker implements Guide {
     private final Events events;
     private final Events.Condition rolledBack = new Events.Condition();
 
-    /** The window ends where the warning about the layout's last year is due, and a second one covers that year. */
-    private final Window untilNotice;
-
-    private final Window untilEnd;
-
     public FixedWorker(CursorSettings settings, int workerId, RollbackPolicy policy, long mustExceed, Events events) {
         long nowMillis = settings.clock().millis();
         this.settings = settings;
@@ -33,11 +28,10 @@ public final class FixedWorker implements Guide {
         lifespan.checkStart(nowMillis, mustExceed);
         this.space = new IdSpace(settings.layout());
         this.range = space.workerRange(workerId, Long.MIN_VALUE, Long.MAX_VALUE);
-        this.guard = new RollbackGuard(policy, nowMillis);
-        this.cursor = new Cursor(settings, guard, nowMillis);
-        this.untilNotice = new Window(range.owner(), nowMillis, lifespan.noticeAfterMillis(), 0, Long.MAX_VALUE);
-        this.untilEnd = new Window(range.owner(), nowMillis, space.lastTime(), 0, Long.MAX_VALUE);
+        this.cursor = new Cursor(settings, nowMillis);
+        this.guard = new RollbackGuard(policy, cursor, nowMillis);
         publishWindow();
+        WarmUp.beginOnce(settings.timeline(), events);
     }
 
     public Cursor cursor() {
@@ -48,14 +42,16 @@ public final class FixedWorker implements Guide {
     public long attempt(long waitedNanos, Waiter waiter) {
         long highestMillis = guard.highestMillis();
         long wallMillis = clock.millis();
-        lifespan.warnIfEndingSoon(wallMillis);
+        if (wallMillis > lifespan.noticeAfterMillis() && !lifespan.hasWarned()) {
+            lifespan.warnIfEndingSoon(wallMillis);
+            publishWindow();
+        }
         if (lifespan.isOver(wallMillis) || !space.hasRoom(range, cursor.last())) {
             throw lifespan.exhausted();
         }
         guard.observe(wallMillis);
         long behindMillis = highestMillis - wallMillis;
         report(behindMillis);
-        publishWindow();
         if (guard.forbids(behindMillis)) {
             waiter.sleep(guard.nanosToWaitOut(behindMillis, waitedNanos));
             return Cursor.NO_ID;
@@ -68,20 +64,25 @@ public final class FixedWorker implements Guide {
         return id;
     }
 
-    /** During a rollback the window is shut, so that the call which finds the clock caught up comes here to say so. */
-    private void publishWindow() {
-        boolean isShut;
-        do {
-            isShut = rolledBack.holds();
-            cursor.follow(isShut ? Window.SHUT : lifespan.hasWarned() ? untilEnd : untilNotice);
-        } while (isShut != rolledBack.holds());
+    /**
+     * The window makes sure that a call comes here whenever an event is due. So it is shut during a rollback, and it ends
+     * where the warning about the layout's last year is still to be raised.
+     */
+    private synchronized void publishWindow() {
+        long lastMillis = lifespan.hasWarned() ? space.lastTime() : lifespan.noticeAfterMillis();
+        cursor.follow(
+                rolledBack.holds()
+                        ? Window.SHUT
+                        : new Window(range.owner(), space.epoch(), lastMillis, 0, Long.MAX_VALUE));
     }
 
     private void report(long behindMillis) {
         if (guard.isLarge(behindMillis) && rolledBack.begins(true)) {
+            publishWindow();
             events.raise(
                     IdEvent.Code.CLOCK_ROLLBACK, "The clock went back by " + behindMillis + " ms. Check time sync.");
         } else if (behindMillis <= 0 && rolledBack.holds() && hasCaughtUp() && rolledBack.ends()) {
+            publishWindow();
             events.raise(IdEvent.Code.CLOCK_RECOVERED, "The clock has caught up.");
         }
     }

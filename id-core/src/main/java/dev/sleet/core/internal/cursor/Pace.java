@@ -14,27 +14,24 @@ final class Pace {
 
     private final long burstNanos;
 
-    /** The {@code nanoTime} at which the newest millisecond would have begun with no burst. */
+    /** The {@code nanoTime} at which the last millisecond of counting on would have begun with no burst. */
     private volatile long dueAtNanos;
 
-    Pace(Duration maxLead, long nanos) {
+    Pace(Duration maxLead, long dueAtNanos) {
         this.burstNanos = maxLead.toNanos();
-        this.dueAtNanos = nanos - NANOS_PER_MILLI;
+        this.dueAtNanos = dueAtNanos;
     }
 
-    /** Notes a millisecond that the clock began, which uses none of the burst. */
-    void followClock(long nanos) {
-        long seen = dueAtNanos;
-        if (nanos - seen > 0) {
-            DUE.compareAndSet(this, seen, nanos);
-        }
-    }
-
-    /** Takes one millisecond, unless that would pass the burst. */
-    boolean tryCountOn(long nanos) {
+    /**
+     * Takes one millisecond, unless that would pass the burst.
+     *
+     * @param followedClockAtNanos when a clock last began a millisecond, which uses none of the burst
+     */
+    boolean tryCountOn(long followedClockAtNanos, long nanos) {
         while (true) {
             long seen = dueAtNanos;
-            long leadNanos = Math.max(0, seen + NANOS_PER_MILLI - nanos);
+            long newestNanos = followedClockAtNanos - seen > 0 ? followedClockAtNanos : seen;
+            long leadNanos = Math.max(0, newestNanos + NANOS_PER_MILLI - nanos);
             if (leadNanos > burstNanos) {
                 return false;
             }

@@ -3,38 +3,33 @@ package dev.sleet.core.internal.cursor;
 import dev.sleet.core.ClockException;
 import dev.sleet.core.RollbackPolicy;
 import dev.sleet.core.internal.Timeline;
-import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 
-/** Holds the highest trusted wall reading, from which rollbacks are measured, and applies a policy's thresholds. */
+/** Measures rollbacks from the highest trusted wall reading, and applies a policy's thresholds to them. */
 public final class RollbackGuard {
-    private static final AtomicLongFieldUpdater<RollbackGuard> HIGHEST =
-            AtomicLongFieldUpdater.newUpdater(RollbackGuard.class, "highestMillis");
-
     private final RollbackPolicy policy;
-    private volatile long highestMillis;
 
-    public RollbackGuard(RollbackPolicy policy, long wallMillis) {
+    /** It keeps the highest reading, as the cursor has to raise that in every millisecond that it opens. */
+    private final ClockGate gate;
+
+    public RollbackGuard(RollbackPolicy policy, Cursor cursor, long wallMillis) {
         this.policy = policy;
-        this.highestMillis = wallMillis;
+        this.gate = cursor;
+        gate.observeWall(wallMillis);
     }
 
     /** Read this before the wall clock, or another thread's later reading will look like a rollback. */
     public long highestMillis() {
-        return highestMillis;
+        return gate.highestWallMillis();
     }
 
-    /** Records a trusted reading, and returns false if it is below the highest. */
-    public boolean observe(long wallMillis) {
-        long seen = highestMillis;
-        while (wallMillis > seen && !HIGHEST.compareAndSet(this, seen, wallMillis)) {
-            seen = highestMillis;
-        }
-        return wallMillis >= seen;
+    /** Records a trusted reading. */
+    public void observe(long wallMillis) {
+        gate.observeWall(wallMillis);
     }
 
     /** Measures from this reading again, although it may be lower, unless the highest reading has changed. */
     public void restartFrom(long wallMillis, long expectedHighestMillis) {
-        HIGHEST.compareAndSet(this, expectedHighestMillis, wallMillis);
+        gate.replaceHighestWall(expectedHighestMillis, wallMillis);
     }
 
     public boolean isLarge(long behindMillis) {

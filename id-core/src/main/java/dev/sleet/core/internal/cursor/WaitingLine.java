@@ -3,9 +3,9 @@ package dev.sleet.core.internal.cursor;
 import static dev.sleet.core.internal.cursor.Cursor.NO_ID;
 
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,8 +22,10 @@ final class WaitingLine {
     private final Cursor cursor;
     private final long overdueAfterNanos;
 
+    /** Linked, because an ArrayDeque that fails to grow on a full heap loses all that it held. */
+    private final Queue<Place> followers = new ConcurrentLinkedQueue<>();
+
     // Written only under this object's lock, which is never held while waiting.
-    private final Queue<Place> followers = new ArrayDeque<>();
     private final long[] drawn = new long[1];
     private volatile @Nullable Thread leader;
     private volatile long leaderSeenAtNanos;

@@ -1,7 +1,5 @@
 package dev.sleet.core.internal.cursor;
 
-import static dev.sleet.core.internal.Timeline.NANOS_PER_MILLI;
-
 /**
  * A guide's decision, made ahead of time: while the wall clock shows a time in this window, IDs come from this worker at
  * that time. Every millisecond of the window must be granted to the worker.
@@ -18,12 +16,4 @@ import static dev.sleet.core.internal.Timeline.NANOS_PER_MILLI;
 public record Window(long workerBits, long firstMillis, long lastMillis, long offsetNanos, long toleranceNanos) {
     /** Holds no reading, so that the guide is asked in every millisecond. */
     public static final Window SHUT = new Window(0, Long.MAX_VALUE, Long.MIN_VALUE, 0, 0);
-
-    boolean admits(long wallMillis, long nanos) {
-        long errorNanos = wallMillis * NANOS_PER_MILLI - nanos - offsetNanos;
-        return wallMillis >= firstMillis
-                && wallMillis <= lastMillis
-                && errorNanos >= -toleranceNanos
-                && errorNanos <= toleranceNanos;
-    }
 }

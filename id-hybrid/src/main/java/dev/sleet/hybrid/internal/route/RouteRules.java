@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * The table of modes, as pure functions. Whatever they choose, the range is one that the database granted. While nothing
  * changes, they return the route that they were given, and so allocate nothing.
  */
+@SuppressWarnings("ReferenceEquality") // There is one shut window.
 final class RouteRules {
     private final IdSpace space;
     private final Placement placement;
@@ -62,7 +63,7 @@ final class RouteRules {
 
     private Route snowflake(Route from, ClockState clock, Lease lease, Moment now) {
         boolean isSound = clock instanceof ClockState.Sound;
-        boolean hasRightWindow = from.window().equals(Window.SHUT)
+        boolean hasRightWindow = from.window() == Window.SHUT
                 ? !isSound
                 : isSound && from.window().offsetNanos() == now.carriedOffsetNanos();
         if (from.isSameAs(Mode.SNOWFLAKE, clock.cause(), lease.range(), false) && hasRightWindow) {

@@ -48,8 +48,9 @@ public final class Engine implements Lifecycle.Client {
         this.lifecycle = settings.backend().lifecycle();
         Moment now = clocks.now();
         CursorSettings forCursor = settings.forCursor();
-        RollbackGuard guard = new RollbackGuard(settings.policy(), Math.min(now.wallMillis(), now.referenceMillis()));
-        this.cursor = new Cursor(forCursor, guard, firstMillis);
+        this.cursor = new Cursor(forCursor, firstMillis);
+        RollbackGuard guard =
+                new RollbackGuard(settings.policy(), cursor, Math.min(now.wallMillis(), now.referenceMillis()));
         LeaseKeeper leases = new LeaseKeeper(settings, ledger.leases(), clocks, cursor, this::afterReply);
         Lane lane = new Lane(settings, ledger.lane(), clocks, cursor, this::afterReply);
         this.parts = new Parts(cursor, lifespan, clocks, new ClockWatch(settings, clocks, guard, leases), leases, lane);

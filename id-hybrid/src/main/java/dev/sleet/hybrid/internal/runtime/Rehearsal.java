@@ -2,7 +2,7 @@ package dev.sleet.hybrid.internal.runtime;
 
 import dev.sleet.core.IdLayout;
 import dev.sleet.core.internal.Events;
-import dev.sleet.core.internal.Timeline;
+import dev.sleet.core.internal.cursor.WarmUp;
 import dev.sleet.hybrid.internal.Settings;
 import dev.sleet.segment.IdDatabase;
 import dev.sleet.segment.ManualTime;
@@ -25,17 +25,10 @@ final class Rehearsal {
 
     private Rehearsal() {}
 
-    /** Starts the rehearsal in the background, once in the life of the JVM. A test on virtual time needs none. */
+    /** Starts the rehearsal, and the warm-up of the ordinary call, in the background and once in the life of the JVM. */
     static void beginOnce(Settings real) {
-        if (real.timeline().equals(Timeline.system()) && HAS_BEGUN.compareAndSet(false, true)) {
-            real.timeline().threadForUserCode("rehearsal", Duration.ZERO).execute(() -> {
-                try {
-                    run();
-                } catch (Throwable e) {
-                    real.events().logFailure("The warm-up failed, so the first clock fault may slow one call.", e);
-                }
-            });
-        }
+        WarmUp.beginOnce(real.timeline(), real.events());
+        WarmUp.runOnce(HAS_BEGUN, real.timeline(), real.events(), Rehearsal::run);
     }
 
     /** Returns how many switches of mode it went through. */
@@ -60,7 +53,7 @@ final class Rehearsal {
 
     private static void draw(Engine engine, ManualTime time) {
         for (int second = 0; second < SECONDS_PER_FAULT; second++) {
-            engine.blockingCalls().nextIds(1);
+            engine.blockingCalls().nextId();
             time.advance(Duration.ofSeconds(1));
         }
     }

@@ -1,0 +1,97 @@
+package dev.sleet.core.internal.cursor;
+
+import static dev.sleet.core.internal.Timeline.NANOS_PER_MILLI;
+
+import java.util.concurrent.atomic.AtomicLongFieldUpdater;
+
+/**
+ * The half of a {@link Cursor} that knows about clocks: which readings may open a millisecond, and which last did.
+ *
+ * <p>It is a superclass, and copies the {@link Window}, only so that all that a call reads lies in one object. A call
+ * that comes once in a while finds the processor's caches cold, and each further object costs it more than all its
+ * arithmetic.
+ */
+abstract class ClockGate {
+    /** From {@link #admit}. No worker's bits are negative. */
+    static final long REFUSED = -1;
+
+    private static final AtomicLongFieldUpdater<ClockGate> HIGHEST =
+            AtomicLongFieldUpdater.newUpdater(ClockGate.class, "highestWallMillis");
+    private static final AtomicLongFieldUpdater<ClockGate> FOLLOWED =
+            AtomicLongFieldUpdater.newUpdater(ClockGate.class, "followedClockAtNanos");
+
+    /** Odd while the window is being copied. A reader that sees it odd, or changed, may have seen two windows mixed. */
+    private volatile int version;
+
+    private volatile long workerBits;
+    private volatile long firstMillis = Window.SHUT.firstMillis();
+    private volatile long lastMillis = Window.SHUT.lastMillis();
+    private volatile long offsetNanos;
+    private volatile long toleranceNanos;
+
+    /** The highest trusted reading of the wall clock, from which rollbacks are measured. */
+    private volatile long highestWallMillis = Long.MIN_VALUE;
+
+    /** The {@code nanoTime} at which a clock last began a millisecond. Counting on is paced from there. */
+    private volatile long followedClockAtNanos;
+
+    ClockGate(long nanos) {
+        this.followedClockAtNanos = nanos - NANOS_PER_MILLI;
+    }
+
+    /** Returns the worker's bits if this reading lies in the window and is no rollback, and else {@link #REFUSED}. */
+    final long admit(long wallMillis, long nanos) {
+        int versionBefore = version;
+        long bits = workerBits;
+        long errorNanos = wallMillis * NANOS_PER_MILLI - nanos - offsetNanos;
+        boolean isInWindow = wallMillis >= firstMillis
+                && wallMillis <= lastMillis
+                && errorNanos >= -toleranceNanos
+                && errorNanos <= toleranceNanos;
+        boolean isOneWindow = (versionBefore & 1) == 0 && version == versionBefore;
+        if (!isInWindow || !isOneWindow || wallMillis < highestWallMillis) {
+            return REFUSED;
+        }
+        // A plain store is enough. If a stalled thread lowers the reading, the next call or tick raises it again.
+        HIGHEST.lazySet(this, wallMillis);
+        return bits;
+    }
+
+    /** Sets the window within which the cursor opens milliseconds by itself. */
+    public final synchronized void follow(Window next) {
+        int versionBefore = version;
+        version = versionBefore + 1;
+        workerBits = next.workerBits();
+        firstMillis = next.firstMillis();
+        lastMillis = next.lastMillis();
+        offsetNanos = next.offsetNanos();
+        toleranceNanos = next.toleranceNanos();
+        version = versionBefore + 2;
+    }
+
+    final long highestWallMillis() {
+        return highestWallMillis;
+    }
+
+    /** Records a trusted reading. */
+    final void observeWall(long wallMillis) {
+        long seen = highestWallMillis;
+        while (wallMillis > seen && !HIGHEST.compareAndSet(this, seen, wallMillis)) {
+            seen = highestWallMillis;
+        }
+    }
+
+    final void replaceHighestWall(long expectedMillis, long wallMillis) {
+        HIGHEST.compareAndSet(this, expectedMillis, wallMillis);
+    }
+
+    final void noteFollowingClock(long nanos) {
+        if (nanos - followedClockAtNanos > 0) {
+            FOLLOWED.lazySet(this, nanos);
+        }
+    }
+
+    final long followedClockAtNanos() {
+        return followedClockAtNanos;
+    }
+}
