@@ -11,6 +11,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.sleet.core.IdLayout;
 import dev.sleet.core.SetupException;
 import dev.sleet.segment.IdDatabase;
+import dev.sleet.segment.internal.runtime.Backend;
+import dev.sleet.segment.internal.store.Store;
 import dev.sleet.segment.internal.store.WorkerRow;
 import dev.sleet.testkit.Engine;
 import dev.sleet.testkit.Relay;
@@ -80,8 +82,12 @@ class LeaseContractTest {
             WorkerRow before = site.worker();
             int other = 7 + 8 - before.workerId();
 
-            long theirEnd = before.until() - 1;
-            site.sql.execute("UPDATE id_worker SET token = 'theirs', reserved_until = ?, last_seen = 1", theirEnd);
+            // A successor's lease lies above the old one. A row that ended lower would look like lost writes.
+            long theirEnd = before.until() + Duration.ofMinutes(5).toMillis();
+            site.sql.execute(
+                    "UPDATE id_worker SET token = 'theirs', reserved_from = ?, reserved_until = ?, last_seen = 1",
+                    theirEnd - 1_000,
+                    theirEnd);
             eventually().until(() -> ids.layout().decode(ids.nextId()).worker() == other);
 
             assertThat(site.workers().get(before.workerId() - 7))
@@ -249,21 +255,15 @@ class LeaseContractTest {
     @ConcurrentTest
     void aRenewalThatChangesNothingKeepsTheLeaseWithUseAffectedRows() {
         try (Site site = new Site(Engine.MYSQL)) {
-            // With the wall clock held, and the skew held by a trigger, each renewal leaves the row as it was.
             IdDatabase db = site.connect(site.sql.urlWith("useAffectedRows=true"));
-            HybridIdGenerator ids = onHeldClock(site.eager(db)).build();
-            String token = site.worker().token();
-            site.sql.execute("CREATE TABLE renewals (n INTEGER)");
-            site.sql.execute("""
-                    CREATE TRIGGER unchanged BEFORE UPDATE ON id_worker FOR EACH ROW
-                    BEGIN SET NEW.skew_ms = OLD.skew_ms; INSERT INTO renewals VALUES (1); END""");
+            site.builder(db).renewEvery(Duration.ofMinutes(5)).build();
+            WorkerRow row = site.worker();
 
-            eventually().until(() -> site.sql.queryLong("SELECT COUNT(*) FROM renewals") >= 3);
+            boolean kept = Backend.of(db)
+                    .transactions()
+                    .call(Store.Queue.LEASE, tables -> tables.replaceWorker("default", row, row));
 
-            assertThat(site.worker().token()).isEqualTo(token);
-            assertThat(site.events.codes()).doesNotContain(LEASE_LOST);
-            ids.close();
-            site.awaitRelease();
+            assertThat(kept).isTrue();
         }
     }
 

@@ -74,7 +74,7 @@ public final class Cursor extends ClockGate {
         this.space = new IdSpace(settings.layout());
         this.epochMillis = space.epoch();
         this.timeShift = settings.layout().workerBits() + settings.layout().sequenceBits();
-        this.sequenceMask = space.sequenceSize() - 1;
+        this.sequenceMask = space.sequenceSize() - 1L;
         this.pace = new Pace(settings.maxLead(), followedClockAtNanos());
         // -2, not -1: after a full millisecond, the first ID would skip its random start.
         this.word = space.lowestId(firstMillis) - 2;

@@ -70,12 +70,12 @@ record LanePacing(
     /** Returns how long to wait before the next request, after a segment of this length. */
     long delayMillis(long grantedMillis) {
         long limitMillis = risesInARow > 0 ? LONGEST_ROUND_MILLIS : ROUND_MILLIS;
-        return share() == 1 ? 0 : (long) Math.min(limitMillis, grantedMillis / share());
+        return share() == 1 ? 0 : (long) Math.min((double) limitMillis, grantedMillis / share());
     }
 
     private double share() {
-        double pacedMillis = Math.max(0, leadMillis - pushMillis - freeLeadMillis());
-        return Math.pow(2, -pacedMillis * HALVINGS_PER_SKEW / skewMillis);
+        long pacedMillis = Math.max(0, leadMillis - pushMillis - freeLeadMillis());
+        return Math.pow(2, -(double) pacedMillis * HALVINGS_PER_SKEW / skewMillis);
     }
 
     private long freeLeadMillis() {
