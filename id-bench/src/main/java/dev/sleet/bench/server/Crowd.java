@@ -30,7 +30,6 @@ final class Crowd {
     private static final int SLOW_READERS = 300;
 
     private static final String UNREAD_REQUESTS = "POST /v1/ids?count=1000 HTTP/1.1\r\nHost: sleet\r\n\r\n".repeat(50);
-    private static final int SLOW_READERS_PER_STEP = 10;
     private static final int SMALL_RECEIVE_BUFFER_BYTES = 4_096;
 
     /** Each is asked for once, so that its first segment has to be loaded in among the unknown keys. */
@@ -73,11 +72,11 @@ final class Crowd {
         List<Socket> slowReaders = new ArrayList<>();
         try (ServerProcess server = new ServerProcess(login, Map.of())) {
             Wrk.start(server, "POST", "/v1/keys/" + Serving.KEY + "/ids", 2).finish();
+            while (slowReaders.size() < SLOW_READERS) {
+                slowReaders.add(slowReader(server));
+            }
             Wrk flood = new Wrk(server, "/", FLOOD, FLOOD_CONNECTIONS, SECONDS);
             while (flood.isRunning()) {
-                for (int i = 0; i < SLOW_READERS_PER_STEP && slowReaders.size() < SLOW_READERS; i++) {
-                    slowReaders.add(slowReader(server));
-                }
                 inUse.ask(server, Serving.KEY);
                 if (cold.requests < COLD_KEYS) {
                     cold.ask(server, "cold-" + cold.requests);

@@ -21,8 +21,10 @@ import java.util.stream.LongStream;
 
 /** Checks every ID of two servers and an embedded generator for repeats, while one server is killed and replaced. */
 final class Repeats {
-    private static final Duration BEFORE_THE_KILL = Duration.ofSeconds(3);
-    private static final Duration AFTER_THE_RESTART = Duration.ofSeconds(2);
+    /** The run goes by what a server has issued and not by time, so that a slow machine checks as much. */
+    private static final int BATCHES_PER_PHASE = 2_000;
+
+    private static final Duration LONGEST_PHASE = Duration.ofSeconds(30);
     private static final int BATCH = 100;
 
     /** With the pause, this is more than a source can draw in the run. It bounds the memory if the run hangs. */
@@ -65,17 +67,24 @@ final class Repeats {
                     false,
                     keepDrawing(() -> ids.nextIds(BATCH)),
                     keepDrawing(() -> keys.generator(Serving.KEY).nextIds(BATCH))));
-            Thread.sleep(BEFORE_THE_KILL.toMillis());
+            awaitBatchesFrom(victim);
             victim.kill();
             try (ServerProcess successor = new ServerProcess(login, Map.of())) {
                 drawFrom("server B, restarted", false, successor);
-                Thread.sleep(AFTER_THE_RESTART.toMillis());
+                awaitBatchesFrom(successor);
                 over = true;
                 for (Source source : sources) {
                     source.snowflakeIds().get();
                     source.keyValues().get();
                 }
             }
+        }
+    }
+
+    private static void awaitBatchesFrom(ServerProcess server) throws InterruptedException {
+        long deadlineNanos = System.nanoTime() + LONGEST_PHASE.toNanos();
+        while (server.replies() < BATCHES_PER_PHASE && System.nanoTime() - deadlineNanos < 0) {
+            Thread.sleep(PAUSE_MILLIS);
         }
     }
 

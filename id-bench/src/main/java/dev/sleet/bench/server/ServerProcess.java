@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** The real command {@code sleet serve}, in a JVM of its own with a heap of 128 MB. */
 final class ServerProcess implements AutoCloseable {
@@ -25,6 +26,7 @@ final class ServerProcess implements AutoCloseable {
     private final HttpClient client =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private final Path log = Files.createTempFile("sleet-serve", ".log");
+    private final AtomicLong replies = new AtomicLong();
     private final Process process;
     private final URI uri;
 
@@ -67,7 +69,14 @@ final class ServerProcess implements AutoCloseable {
                 .header("Accept", "text/plain")
                 .timeout(REQUEST_TIMEOUT)
                 .build();
-        return client.send(request, HttpResponse.BodyHandlers.ofString());
+        HttpResponse<String> reply = client.send(request, HttpResponse.BodyHandlers.ofString());
+        replies.incrementAndGet();
+        return reply;
+    }
+
+    /** Returns how many requests of {@link #send} it has answered. */
+    long replies() {
+        return replies.get();
     }
 
     /** Returns the value of the series whose line in /metrics contains the text. */
