@@ -91,6 +91,37 @@ class AsyncKeyTest {
     }
 
     @Test
+    void aCallThatComesJustAfterAFailureIsServedByTheNextRetry() {
+        singly(ids, 9);
+        store.hold(true);
+        ids.nextId();
+        store.next().fail(new UnavailableException("down"));
+        store.hold(false);
+
+        CompletableFuture<long[]> call = ids.nextIdsAsync(150);
+        time.advance(Duration.ofMillis(100).toNanos());
+
+        assertThat(call).isCompleted();
+    }
+
+    @Test
+    void aWaitingFutureOutlivesTheEvictionOfItsKey() {
+        SegmentAllocator small =
+                SegmentAllocator.builder(db).maxKeys(1).autoCreateKeys(true).build();
+        small.warm("order");
+        store.hold(true);
+        CompletableFuture<long[]> call = small.generator("order").nextIdsAsync(1_500);
+        store.hold(false);
+
+        for (int i = 0; i < 20; i++) {
+            singly(small.generator("busier"), 2_000);
+        }
+        time.advance(Duration.ofMillis(1).toNanos());
+
+        assertThat(call.getNow(null)).hasSize(1_500).isSorted().doesNotHaveDuplicates();
+    }
+
+    @Test
     void failuresComeThroughTheFuture() {
         CompletableFuture<Long> unknown = allocator.generator("odrer").nextIdAsync();
         store.hold(true);

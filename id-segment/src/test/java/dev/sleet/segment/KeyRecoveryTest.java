@@ -117,7 +117,7 @@ class KeyRecoveryTest {
         IdGenerator ids = builder.build().generator("order");
         store.hold(true);
         timeline.nextWaitPausesFor = Duration.ofSeconds(2);
-        time.schedule(Duration.ofMillis(2_500).toNanos(), () -> store.next().finish());
+        time.schedule(Duration.ofMillis(2_900).toNanos(), () -> store.next().finish());
 
         assertThat(ids.nextId()).isEqualTo(1);
     }

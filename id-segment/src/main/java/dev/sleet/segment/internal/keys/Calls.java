@@ -155,9 +155,11 @@ final class Calls {
         CompletableFuture<Boolean> due = new CompletableFuture<>();
         Future<?> timer = lifecycle.runAfter(delayNanos, () -> due.complete(true));
         var unused = claim.wakeUp().thenRun(() -> {
-            // An eviction wakes its claims under the cache's lock, so those are left to the timer.
-            if (!(claim.outcome() instanceof Claim.Evicted)) {
-                timer.cancel(false);
+            timer.cancel(false);
+            if (claim.outcome() instanceof Claim.Evicted) {
+                // An eviction wakes its claims under the cache's lock, where the call cannot ask for another buffer.
+                var unusedTimer = lifecycle.runAfter(0, () -> due.complete(true));
+            } else {
                 due.complete(true);
             }
         });

@@ -44,8 +44,10 @@ final class FailedCalls {
 
     /** Takes a key off the list, because it has been created or has had a segment. */
     void forget(String key) {
-        unknownKeys.invalidate(key);
-        otherKeys.invalidate(key);
+        if (count() > 0) {
+            unknownKeys.invalidate(key);
+            otherKeys.invalidate(key);
+        }
     }
 
     long count() {

@@ -35,6 +35,7 @@ final class KeyBuffer {
     /** No load starts before this: the last one is still awaited, or has only just failed. */
     private long nextLoadAtNanos;
 
+    private boolean reminderSet;
     private @Nullable IdException failure;
 
     /** The demand to expect of a counter that is not in use yet. */
@@ -182,13 +183,12 @@ final class KeyBuffer {
         return failLoad(cause, () -> stock.settleAll(new Claim.Failed(cause)));
     }
 
-    /** Notes a load that ended with no answer about this counter, and returns whether calls are waiting. */
-    boolean loadPutOff(long delayNanos) {
+    /** Notes a load that ended with no answer about this counter. */
+    void loadPutOff(long delayNanos) {
         update(() -> {
             endLoad(delayNanos, failure);
             return List.of();
         });
-        return locked(stock::hasClaims);
     }
 
     private List<Claim> failLoad(IdException cause, Supplier<List<Claim>> settled) {
@@ -200,6 +200,7 @@ final class KeyBuffer {
 
     private void endLoad(long pauseNanos, @Nullable IdException cause) {
         loading = false;
+        reminderSet = false;
         failure = cause;
         nextLoadAtNanos = loader.nanoTime() + pauseNanos;
     }
@@ -238,6 +239,10 @@ final class KeyBuffer {
         if (start) {
             loading = true;
             nextLoadAtNanos = loader.nanoTime() + KeyLoader.GIVE_UP_AFTER_NANOS;
+        } else if (stock.hasClaims() && !loading && !reminderSet) {
+            // With no call waiting, the key's traffic or the next poll is enough to retry a load.
+            loader.remind(this, nextLoadAtNanos - loader.nanoTime());
+            reminderSet = true;
         }
         long askAt = due ? used + current.left() / RETRIES_PER_REMAINDER : loadAfter - 1;
         current.quietBelow = loading ? current.size : Math.min(askAt, current.size);

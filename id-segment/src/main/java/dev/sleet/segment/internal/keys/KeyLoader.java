@@ -31,8 +31,8 @@ final class KeyLoader {
     /** With the one transaction that may wait for a lock, these fill the four connections that keys have by default. */
     private static final int BATCHES_AT_ONCE = 3;
 
-    /** About as long as another process's grant holds a row. */
-    private static final long RETRY_LOCKED_AFTER_NANOS = Duration.ofMillis(20).toNanos();
+    /** By then, another process's grant has usually let go of the row. */
+    private static final long RETRY_LOCKED_AFTER_NANOS = Duration.ofMillis(50).toNanos();
 
     private final Backend backend;
     private final KeyLedger ledger;
@@ -71,6 +71,11 @@ final class KeyLoader {
             buffer.handle().home().review(buffer);
         }
         sendWaitingLoads();
+    }
+
+    /** Has the buffer look again whether a load is due. */
+    void remind(KeyBuffer buffer, long delayNanos) {
+        var unused = backend.lifecycle().runAfter(delayNanos, buffer::loadIfDue);
     }
 
     private boolean enqueue(KeyBuffer buffer, LoadQueue.Reason reason) {
@@ -128,7 +133,6 @@ final class KeyLoader {
         IdException failure = thrown == null ? null : Transactions.failureOf(thrown);
         List<Claim> settled = new ArrayList<>();
         List<KeyBuffer> locked = new ArrayList<>();
-        boolean anyGranted = false;
         for (KeyBuffer buffer : buffers) {
             KeyOutcome outcome = failure != null
                     ? new KeyOutcome.Refused(failure)
@@ -137,7 +141,6 @@ final class KeyLoader {
                 Segment segment = new Segment(granted.first(), granted.count(), granted.stride());
                 failures.forget(buffer.counter().key());
                 settled.addAll(buffer.loaded(segment, granted.overrides()));
-                anyGranted = true;
             } else if (outcome instanceof KeyOutcome.Refused refused) {
                 settled.addAll(buffer.loadFailed(refused.cause()));
             } else {
@@ -151,7 +154,7 @@ final class KeyLoader {
         }
         if (failure != null) {
             outage.failed(failure);
-        } else if (anyGranted) {
+        } else if (outcomes.values().stream().anyMatch(KeyOutcome.Granted.class::isInstance)) {
             outage.succeeded();
         }
         settled.forEach(Claim::wake);
@@ -159,21 +162,15 @@ final class KeyLoader {
 
     /** One key at a time waits for its row, so that locked rows cannot tie up the connections. The rest ask again soon. */
     private void retryLocked(List<KeyBuffer> locked) {
-        List<KeyBuffer> awaited = new ArrayList<>();
         for (KeyBuffer buffer : locked) {
             Slots.Slot slot = lockWaitSlots.tryTake();
-            if (slot != null) {
-                send(
-                        new Batch(List.of(buffer), slot),
-                        ledger.grantWaiting(requestOf(buffer))
-                                .thenApply(outcome -> Map.of(buffer.counter().row(), outcome)));
-            } else if (buffer.loadPutOff(RETRY_LOCKED_AFTER_NANOS)) {
-                awaited.add(buffer);
+            if (slot == null) {
+                buffer.loadPutOff(RETRY_LOCKED_AFTER_NANOS);
+            } else {
+                CompletableFuture<KeyOutcome> reply = ledger.grantWaiting(requestOf(buffer));
+                String row = buffer.counter().row();
+                send(new Batch(List.of(buffer), slot), reply.thenApply(outcome -> Map.of(row, outcome)));
             }
-        }
-        if (!awaited.isEmpty()) {
-            var unused =
-                    backend.lifecycle().runAfter(RETRY_LOCKED_AFTER_NANOS, () -> awaited.forEach(KeyBuffer::loadIfDue));
         }
     }
 

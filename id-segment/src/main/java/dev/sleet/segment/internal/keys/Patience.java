@@ -5,14 +5,17 @@ import java.time.Duration;
 
 /**
  * The time that a call may still wait. A pause of the whole process is not counted, since the thread that reads the
- * database's reply was paused too. A call waits in short stretches, and one that ends far too late shows a pause.
+ * database's reply was paused too. A call waits in stretches, and one that ends far too late shows a pause.
  */
 final class Patience {
-    private static final long STRETCH_NANOS = 100 * Timeline.NANOS_PER_MILLI;
-    private static final long PAUSE_NANOS = 2 * STRETCH_NANOS;
+    /** Not shorter, or hundreds of waiting threads would take the processor from the one that loads their segments. */
+    private static final long STRETCH_NANOS = 500 * Timeline.NANOS_PER_MILLI;
+
+    /** How late a stretch has to end to show a pause. */
+    private static final long LATE_NANOS = 100 * Timeline.NANOS_PER_MILLI;
 
     /** On a host so busy that every stretch ends late, a call still has to end. */
-    private static final int MOST_PAUSES = 10;
+    private static final int MOST_PAUSES = 4;
 
     private final Timeline timeline;
     private final Duration timeout;
@@ -41,7 +44,7 @@ final class Patience {
         long nowNanos = timeline.nanoTime();
         long elapsedNanos = nowNanos - checkedAtNanos;
         checkedAtNanos = nowNanos;
-        if (elapsedNanos > PAUSE_NANOS && pauses < MOST_PAUSES) {
+        if (leftNanos > 0 && elapsedNanos > nextStretchNanos() + LATE_NANOS && pauses < MOST_PAUSES) {
             pauses++;
         } else {
             leftNanos -= elapsedNanos;

@@ -70,7 +70,7 @@ final class PendingCall {
             place = new Place(buffer, new Claim(ids.length - filled, reason));
             buffer.claim(place.claim());
         } else if (place.claim().outcome() == null) {
-            // A waiting call is what retries a load that has failed.
+            // The load, or the timer that was to retry it, may have been lost.
             place.buffer().loadIfDue();
         }
         return place;

@@ -95,7 +95,11 @@ final class Stock {
     }
 
     long idsClaimed() {
-        return waiting.stream().mapToLong(Claim::count).sum();
+        long ids = 0;
+        for (Claim claim : waiting) {
+            ids += claim.count();
+        }
+        return ids;
     }
 
     long idsAhead() {

@@ -19,7 +19,7 @@
  * <h2>Why no failure is for good</h2>
  *
  * <p>A full heap can end any step half done, so nothing waits for a signal alone. A load that has not ended in five seconds
- * is asked for again, and a waiting call looks at its claim ten times a second. No listener and no caller's code runs
+ * is asked for again, and a waiting call looks at its claim twice a second. No listener and no caller's code runs
  * under a lock, or before a reply has been stored.
  */
 @NullMarked
