@@ -9,7 +9,7 @@ import dev.sleet.segment.internal.runtime.Transactions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
@@ -30,7 +30,7 @@ final class Calls {
     private final Executor futuresThread;
 
     /** A close stops the timers on which these rely, so it has to end them itself. */
-    private final Set<CompletableFuture<long[]>> waitingFutures = ConcurrentHashMap.newKeySet();
+    private final Map<PendingCall, CompletableFuture<long[]>> waitingFutures = new ConcurrentHashMap<>();
 
     private volatile boolean closed;
 
@@ -58,8 +58,9 @@ final class Calls {
     CompletableFuture<long[]> finishAsync(KeyHandle handle, long[] ids, int filled) {
         Patience patience = new Patience(timeline, callTimeout);
         CompletableFuture<long[]> result = new CompletableFuture<>();
-        waitingFutures.add(result);
-        proceedAsync(new PendingCall(handle, ids, filled, LoadQueue.Reason.ASYNC_CALL, patience), result);
+        PendingCall call = new PendingCall(handle, ids, filled, LoadQueue.Reason.ASYNC_CALL, patience);
+        waitingFutures.put(call, result);
+        proceedAsync(call, result);
         return result;
     }
 
@@ -100,7 +101,7 @@ final class Calls {
     /** Refuses later calls, and fails the futures that are waiting. */
     void close() {
         closed = true;
-        waitingFutures.forEach(result -> result.completeExceptionally(closedError()));
+        waitingFutures.values().forEach(result -> result.completeExceptionally(closedError()));
         waitingFutures.clear();
     }
 
@@ -132,21 +133,21 @@ final class Calls {
             if (claim != null) {
                 var unused = wakeUpOrDelay(claim, call.nextStretchNanos())
                         .thenRunAsync(() -> proceedAsync(call, result), futuresThread)
-                        .exceptionally(thrown -> fail(result, thrown));
+                        .exceptionally(thrown -> fail(call, result, thrown));
                 return;
             }
-            waitingFutures.remove(result);
+            waitingFutures.remove(call);
             result.complete(call.ids());
         } catch (IdException e) {
             failures.record(call.key(), e);
-            fail(result, e);
+            fail(call, result, e);
         } catch (RuntimeException | Error e) {
-            fail(result, e);
+            fail(call, result, e);
         }
     }
 
-    private @Nullable Void fail(CompletableFuture<long[]> result, Throwable thrown) {
-        waitingFutures.remove(result);
+    private @Nullable Void fail(PendingCall call, CompletableFuture<long[]> result, Throwable thrown) {
+        waitingFutures.remove(call);
         result.completeExceptionally(Transactions.failureOf(thrown));
         return null;
     }

@@ -34,7 +34,7 @@ public record StepRule(Tuning defaults, int growth, long usualMaxStep) {
         return new StepRule(defaults, KEY_GROWTH, Long.MAX_VALUE);
     }
 
-    /** @param range how many values fit in the number's width */
+    /** Returns the rule for a number whose width holds {@code range} values. */
     public static StepRule forNumbers(Tuning allocators, long range) {
         long usualMaxStep = Math.max(1, range / STEPS_PER_BOUNDED_RANGE);
         long minStep = Math.min(Math.max(1, usualMaxStep / 10), Math.min(NUMBER_MIN_STEP, allocators.minStep()));
