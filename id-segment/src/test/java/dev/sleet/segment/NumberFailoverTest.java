@@ -47,15 +47,27 @@ class NumberFailoverTest {
     }
 
     @Test
-    void aFailoverLongBeforeMidnightLeavesTheNextDayAlone() {
+    void aDayThatNoZoneHadLoadedAtTheFailoverStartsAtOne() {
         runAndStop(1);
         time.advance(Duration.ofMinutes(5));
         time.failOverDatabase(LOST);
         runAndStop(1);
 
+        time.advance(Duration.ofHours(28));
+
+        assertThat(runAndStop(1)).containsExactly("20261227-000001");
+    }
+
+    @Test
+    void aRowThatWasLostInAnEarlierZoneRepeatsNothing() {
+        time.advance(Duration.ofMinutes(5));
+        List<String> lost = runAndStop(500, ZoneOffset.ofHours(8));
+        time.failOverDatabase(LOST);
+        runAndStop(1);
+
         time.advance(Duration.ofHours(4));
 
-        assertThat(runAndStop(1)).containsExactly("20261226-000001");
+        assertThat(runAndStop(500)).allMatch(number -> number.startsWith("20261226") && !lost.contains(number));
     }
 
     @Test
@@ -76,9 +88,12 @@ class NumberFailoverTest {
     }
 
     private List<String> runAndStop(int count) {
+        return runAndStop(count, ZoneOffset.UTC);
+    }
+
+    private List<String> runAndStop(int count, ZoneOffset zone) {
         try (SegmentAllocator process = SegmentAllocator.builder(db).build()) {
-            return process.numbers("order", "{date:yyyyMMdd}-{n:6}", ZoneOffset.UTC)
-                    .next(count);
+            return process.numbers("order", "{date:yyyyMMdd}-{n:6}", zone).next(count);
         }
     }
 }

@@ -2,6 +2,7 @@ package dev.sleet.segment.internal.keys;
 
 import dev.sleet.core.ClosedException;
 import dev.sleet.core.IdException;
+import dev.sleet.core.UnavailableException;
 import dev.sleet.core.internal.Timeline;
 import dev.sleet.segment.internal.runtime.Backend;
 import dev.sleet.segment.internal.runtime.Lifecycle;
@@ -98,6 +99,16 @@ final class Calls {
         }
     }
 
+    /** Fails the futures that have stood still since the last poll, because a full heap has cost them their timer. */
+    void failStrandedFutures() {
+        waitingFutures.forEach((call, result) -> {
+            if (call.isStranded()) {
+                IdException cause = new UnavailableException("A call was cut short, probably by a full heap. Retry.");
+                futuresThread.execute(() -> fail(call, result, cause));
+            }
+        });
+    }
+
     /** Refuses later calls, and fails the futures that are waiting. */
     void close() {
         closed = true;
@@ -136,8 +147,8 @@ final class Calls {
                         .exceptionally(thrown -> fail(call, result, thrown));
                 return;
             }
-            waitingFutures.remove(call);
             result.complete(call.ids());
+            waitingFutures.remove(call);
         } catch (IdException e) {
             failures.record(call.key(), e);
             fail(call, result, e);
@@ -147,8 +158,8 @@ final class Calls {
     }
 
     private @Nullable Void fail(PendingCall call, CompletableFuture<long[]> result, Throwable thrown) {
-        waitingFutures.remove(call);
         result.completeExceptionally(Transactions.failureOf(thrown));
+        waitingFutures.remove(call);
         return null;
     }
 

@@ -136,11 +136,16 @@ final class KeyBuffer {
 
     /** Stops serving for good. This must come before another buffer for the key can start. */
     void seal() {
-        List<Claim> evicted = locked(() -> {
+        List<Claim> evicted;
+        // Not through locked(), whose lambda could fail on a full heap and leave the segment serving.
+        lock.lock();
+        try {
             sealed = true;
             stock.discard();
-            return stock.settleAll(new Claim.Evicted());
-        });
+            evicted = stock.settleAll(new Claim.Evicted());
+        } finally {
+            lock.unlock();
+        }
         evicted.forEach(Claim::wake);
     }
 

@@ -17,6 +17,7 @@ final class PendingCall {
     private int filled;
     private boolean complete;
     private @Nullable Place place;
+    private volatile boolean proceededSinceAsked = true;
 
     /** The claim that this call has put to a buffer. */
     private record Place(KeyBuffer buffer, Claim claim) {}
@@ -49,6 +50,7 @@ final class PendingCall {
      */
     @Nullable
     Claim proceed() {
+        proceededSinceAsked = true;
         while (!complete) {
             Place at = takePlace();
             Claim.Outcome outcome = at.claim().outcome();
@@ -62,6 +64,13 @@ final class PendingCall {
             }
         }
         return null;
+    }
+
+    /** Returns whether the call has not proceeded since this was last asked. Any thread may ask. */
+    boolean isStranded() {
+        boolean stranded = !proceededSinceAsked;
+        proceededSinceAsked = false;
+        return stranded;
     }
 
     private Place takePlace() {

@@ -65,6 +65,7 @@ public final class Supply {
      * have failed, and lets the ledger notice lost writes.
      */
     public void poll(KeyCache keys, List<OwnedCounter> numbers) {
+        calls.failStrandedFutures();
         Slots.Slot slot = pollSlots.tryTake();
         if (slot == null) {
             return;

@@ -7,6 +7,7 @@ import dev.sleet.segment.internal.ledger.KeyRequest;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 
 /** What a caller has asked for: a key, a template and the zone of its date. */
@@ -16,6 +17,9 @@ record NumberSpec(String key, Template template, ZoneId zone) {
 
     /** A failover then leaves most of a width's values, even if it comes several times in one period. */
     private static final int HEADROOMS_PER_RANGE = 10;
+
+    /** A process in another zone shares each date's row, and may be the first to load it. */
+    private static final ZoneOffset EARLIEST_ZONE = ZoneOffset.ofHours(14);
 
     Period periodAt(long millis) {
         DatePattern date = template.date();
@@ -29,13 +33,8 @@ record NumberSpec(String key, Template template, ZoneId zone) {
     }
 
     Counter counterOf(Period period, StepRule stepRule) {
-        long earliestUseMillis = template.date() == null
-                ? Long.MAX_VALUE
-                : period.localStart()
-                        .atZone(zone)
-                        .toInstant()
-                        .minus(longestLead())
-                        .toEpochMilli();
+        Instant earliestUse = period.localStart().toInstant(EARLIEST_ZONE).minus(longestLead());
+        long earliestUseMillis = template.date() == null ? Long.MAX_VALUE : earliestUse.toEpochMilli();
         return new Counter(
                 Names.periodOfNumber(key, template.dateDigitsAt(period.localStart())),
                 stepRule,
