@@ -6,3 +6,10 @@ databaseChangeLog:
         - sqlFile:
             path: dev/sleet/segment/sql/mysql/V1__create_sleet_tables.sql
             stripComments: true
+  - changeSet:
+      id: sleet-2
+      author: sleet
+      changes:
+        - sqlFile:
+            path: dev/sleet/segment/sql/mysql/V2__add_failover_guard.sql
+            stripComments: true

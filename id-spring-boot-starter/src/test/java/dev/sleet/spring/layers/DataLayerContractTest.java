@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.zaxxer.hikari.HikariDataSource;
+import dev.sleet.core.IdEvent;
 import dev.sleet.core.IdGenerator;
 import dev.sleet.core.IdLayout;
 import dev.sleet.segment.SegmentAllocator;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -149,6 +151,11 @@ class DataLayerContractTest {
         Layer.MYBATIS.mybatis(app, Shop.PlainSales.class, mapper -> mapper.insertDay(day));
         assertThat(day.sales().get(0).id).isPositive();
         assertThat(day.drafts().get(0).id).isNull();
+    }
+
+    @Test
+    void aListenerThatNeedsJpaHearsTheStart() {
+        Awaitility.await().until(() -> app.getBean(Shop.EventLog.class).heard().contains(IdEvent.Code.LEASE_CLAIMED));
     }
 
     @SleetKey("receipt")

@@ -17,6 +17,8 @@ import dev.sleet.core.IdLayout;
 import dev.sleet.spring.Apps;
 import dev.sleet.spring.SleetId;
 import dev.sleet.spring.SleetKey;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.UUID;
 import java.util.function.Supplier;
 import org.apache.ibatis.mapping.Environment;
@@ -25,6 +27,7 @@ import org.apache.ibatis.session.SqlSessionFactory;
 import org.apache.ibatis.transaction.jdbc.JdbcTransactionFactory;
 import org.junit.jupiter.api.Test;
 import org.mybatis.spring.SqlSessionTemplate;
+import org.springframework.beans.factory.DisposableBean;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.context.annotation.AnnotationConfigApplicationContext;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -132,6 +135,15 @@ class MybatisPlusWiringTest {
         onWorker(700)
                 .withBean(Long.class, IdWorker::getId)
                 .run(app -> assertThat(workerOf(app.getBean(Long.class))).isEqualTo(700));
+    }
+
+    @Test
+    void aBeanThatDrawsItsFirstIdAsItStopsGetsOne() {
+        List<Long> drawn = new ArrayList<>();
+        onWorker(700)
+                .withBean("lastWords", DisposableBean.class, () -> () -> drawn.add(IdWorker.getId()))
+                .run(app -> assertThat(app).hasNotFailed());
+        assertThat(drawn).extracting(id -> workerOf(id)).containsExactly(700);
     }
 
     @Test

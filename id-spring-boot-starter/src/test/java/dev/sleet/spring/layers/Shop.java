@@ -3,8 +3,13 @@ package dev.sleet.spring.layers;
 import com.baomidou.mybatisplus.core.MybatisConfiguration;
 import com.baomidou.mybatisplus.core.MybatisSqlSessionFactoryBuilder;
 import com.baomidou.mybatisplus.core.mapper.BaseMapper;
+import dev.sleet.core.IdEvent;
+import dev.sleet.core.IdListener;
 import dev.sleet.spring.SleetAutoConfiguration;
+import jakarta.persistence.EntityManagerFactory;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import javax.sql.DataSource;
 import org.apache.ibatis.annotations.Insert;
 import org.apache.ibatis.annotations.Param;
@@ -57,6 +62,19 @@ class Shop extends AbstractJdbcConfiguration {
         factory.setManagedTypes(PersistenceManagedTypes.of(Sale.class.getName()));
         factory.getJpaPropertyMap().put("jakarta.persistence.validation.mode", "none");
         return factory;
+    }
+
+    /** A listener that needs JPA, whose entities need Sleet. */
+    record EventLog(EntityManagerFactory entities, Queue<IdEvent.Code> heard) implements IdListener {
+        @Override
+        public void onEvent(IdEvent event) {
+            heard.add(event.code());
+        }
+    }
+
+    @Bean
+    EventLog eventLog(EntityManagerFactory entities) {
+        return new EventLog(entities, new ConcurrentLinkedQueue<>());
     }
 
     @Bean

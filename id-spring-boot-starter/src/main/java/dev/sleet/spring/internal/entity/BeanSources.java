@@ -14,6 +14,7 @@ import org.springframework.beans.factory.NoSuchBeanDefinitionException;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.annotation.BeanFactoryAnnotationUtils;
+import org.springframework.util.function.SingletonSupplier;
 
 /**
  * Finds sources among the beans. It looks none up before it has to, because Sleet may be waiting for the very library
@@ -22,8 +23,8 @@ import org.springframework.beans.factory.annotation.BeanFactoryAnnotationUtils;
 public final class BeanSources implements Sources, SmartInitializingSingleton {
     private static final Log LOG = LogFactory.getLog("dev.sleet");
 
-    private final ObjectProvider<IdGenerator> mainGenerator;
-    private final ObjectProvider<SegmentAllocator> allocator;
+    private final SingletonSupplier<IdGenerator> mainGenerator;
+    private final SingletonSupplier<SegmentAllocator> allocator;
     private final ListableBeanFactory beans;
     private final Set<IdAttribute> required = ConcurrentHashMap.newKeySet();
     private final Map<Source, Object> found = new ConcurrentHashMap<>();
@@ -33,8 +34,8 @@ public final class BeanSources implements Sources, SmartInitializingSingleton {
             ObjectProvider<IdGenerator> mainGenerator,
             ObjectProvider<SegmentAllocator> allocator,
             ListableBeanFactory beans) {
-        this.mainGenerator = mainGenerator;
-        this.allocator = allocator;
+        this.mainGenerator = SingletonSupplier.of(mainGenerator::getIfUnique);
+        this.allocator = SingletonSupplier.of(allocator::getIfUnique);
         this.beans = beans;
     }
 
@@ -57,6 +58,9 @@ public final class BeanSources implements Sources, SmartInitializingSingleton {
 
     @Override
     public void afterSingletonsInstantiated() {
+        // A first lookup during the shutdown would be refused, and a bean may store its first entity as it stops.
+        var unusedGenerator = mainGenerator.get();
+        var unusedAllocator = allocator.get();
         started = true;
         required.forEach(this::verify);
     }
@@ -94,8 +98,8 @@ public final class BeanSources implements Sources, SmartInitializingSingleton {
         };
     }
 
-    private static Object unique(ObjectProvider<?> candidates, Class<?> type, String property, String user) {
-        Object bean = candidates.getIfUnique();
+    private static Object unique(SingletonSupplier<?> candidate, Class<?> type, String property, String user) {
+        Object bean = candidate.get();
         if (bean == null) {
             throw new SetupException(user + " needs one " + type.getSimpleName() + " bean. Leave " + property
                     + " on, or mark one of several beans as @Primary.");
