@@ -140,7 +140,7 @@ final class Promises {
         long ahead = parts.time().toEpochMilli() - time.trueMillis();
         long behind = call.startedAt() - parts.time().toEpochMilli();
         // Each fence moves the lane further ahead, and a process with no lease uses it wherever it stands.
-        long fenced = 2 * database.failovers() * scenario.maxClockSkew().toMillis();
+        long fenced = 2L * database.failovers() * scenario.maxClockSkew().toMillis();
         check(
                 ahead <= allowed + fenced,
                 () -> "Promise 4: " + call.node() + " issued " + parts + ", " + ahead + " ms ahead");

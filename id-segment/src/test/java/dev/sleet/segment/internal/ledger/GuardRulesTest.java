@@ -81,7 +81,7 @@ class GuardRulesTest {
     void changesThatAreSpreadOutAreAllFenced() {
         GuardRow row = ON_A;
         for (int i = 0; i < 10; i++) {
-            row = next(row, "server " + i, NOW + i * 4 * MINUTE);
+            row = next(row, "server " + i, NOW + i * 4L * MINUTE);
         }
 
         assertThat(row.generation()).isEqualTo(10);
