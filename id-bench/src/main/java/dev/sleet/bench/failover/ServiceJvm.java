@@ -26,7 +26,7 @@ final class ServiceJvm {
     static final Duration LEASE_HORIZON = Duration.ofSeconds(12);
 
     private static final Duration MAX_CLOCK_SKEW = Duration.ofSeconds(1);
-    private static final Duration RENEW_EVERY = Duration.ofSeconds(1);
+    private static final Duration RENEW_EVERY = Duration.ofSeconds(2);
     private static final Duration RETRY_START_EVERY = Duration.ofMillis(300);
     private static final IdListener LISTENER = event -> Note.EVENT.tell(event.code(), event.message());
 

@@ -14,7 +14,7 @@ import java.util.Map;
 /** Launches the services of one run, which all report to the same findings, and leaves none of them running. */
 final class Services implements AutoCloseable {
     /** Services take turns at these: the default, and one so short that keys need the database all the time. */
-    private static final List<Duration> SEGMENT_LIFETIMES = List.of(Duration.ofMinutes(10), Duration.ofSeconds(2));
+    private static final List<Duration> SEGMENT_LIFETIMES = List.of(Duration.ofMinutes(10), Duration.ofSeconds(4));
 
     private final Findings findings;
     private final List<Service> launched = new ArrayList<>();

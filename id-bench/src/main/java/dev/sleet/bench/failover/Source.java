@@ -6,18 +6,18 @@ import java.util.Locale;
 /** What a service draws from, and how much. The rates are modest, so that many services fit on a small machine. */
 enum Source {
     /** A generator that leases a worker ID when it can. Two holders of one would meet within a few ticks. */
-    GENERATOR(50, 1_000),
+    GENERATOR(100, 1_500),
     /** A generator that takes no lease, and so always uses the segment lane. */
-    LANE(100, 1_000),
-    BUSY(100, 100),
+    LANE(500, 1_000),
+    BUSY(250, 250),
     QUIET(1_000, 1),
     /** A key that is nearly idle until the run orders a surge. */
-    SURGING(100, 1),
+    SURGING(500, 1),
     /** A key that is drawn from only when the run orders it, so that it can sleep through a whole generation. */
     RARE(0, 300);
 
     /** How many times its usual batch {@link #SURGING} takes in a surge. */
-    static final int SURGE_FACTOR = 200;
+    static final int SURGE_FACTOR = 1_000;
 
     final Duration tick;
     final int batch;
