@@ -37,7 +37,7 @@ final class Findings {
         ranges.add(range);
         Long before = lastIds.put(new Caller(range.service(), range.source()), range.last());
         if (before != null && range.first() <= before) {
-            breaches.add("IDs fell from " + before + " to " + range);
+            breach("IDs fell from " + before + " to " + range);
         }
     }
 
@@ -45,7 +45,7 @@ final class Findings {
     synchronized void failed(String service, boolean asLeaseHolder, String exception) {
         if (asLeaseHolder) {
             failedHolderCalls++;
-            breaches.add("a call failed in " + service + ", which held a lease: " + exception);
+            breach("a call failed in " + service + ", which held a lease: " + exception);
         } else {
             otherFailedCalls++;
             tell(service + " had a call fail: " + exception);
@@ -65,6 +65,7 @@ final class Findings {
     /** Records something that must not happen, other than a repeat. */
     synchronized void breach(String what) {
         breaches.add(what);
+        tell("FAILED: " + what);
     }
 
     /** Writes the story to a file of results, and returns its path. */
