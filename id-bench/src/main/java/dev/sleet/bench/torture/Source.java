@@ -8,7 +8,7 @@ enum Source {
     /** The tick is short enough for a rollback of 3 ms to land before the last ID. */
     HYBRID(3, 2, 900),
     ORDER(2, 5, 400),
-    INVOICE(2, 20, 20);
+    TICKET(2, 20, 20);
 
     final int threads;
     final long tickNanos;

@@ -71,7 +71,7 @@ class ReportTest {
     @Test
     void twoKeysMayIssueTheSameNumber() throws IOException {
         run.start(Source.ORDER, issuing(7)).callOn(0);
-        run.start(Source.INVOICE, issuing(7)).callOn(0);
+        run.start(Source.TICKET, issuing(7)).callOn(0);
 
         assertThat(run.report().breaches()).isEmpty();
     }

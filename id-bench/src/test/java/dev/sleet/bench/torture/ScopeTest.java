@@ -27,11 +27,11 @@ class ScopeTest {
         try (IdDatabase database = IdDatabase.inMemory()) {
             SegmentAllocator segments = SegmentAllocator.builder(database).build();
             segments.createKey("order", 1);
-            segments.createKey("invoice", 1);
+            segments.createKey("ticket", 1);
             segments.warm("order");
 
             assertThat(Scope.promisesAnId(segments.status(), "order")).isTrue();
-            assertThat(Scope.promisesAnId(segments.status(), "invoice")).isFalse();
+            assertThat(Scope.promisesAnId(segments.status(), "ticket")).isFalse();
         }
     }
 

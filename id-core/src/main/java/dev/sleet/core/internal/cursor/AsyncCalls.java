@@ -120,13 +120,17 @@ public final class AsyncCalls {
     /** With no thread or no timer, as when the heap is full, nothing would ever complete the waiting calls. */
     private void abandonQueue(Throwable cause) {
         try {
-            for (Call<?> call = queue.poll(); call != null; call = queue.poll()) {
-                waitingCalls.decrementAndGet();
+            for (Call<?> call = queue.peek(); call != null; call = queue.peek()) {
+                // Completing needs memory too. If it fails, the call is still in the queue for the next wake-up.
                 call.result.completeExceptionally(cause);
+                queue.remove();
+                waitingCalls.decrementAndGet();
             }
         } finally {
             wakeUps.set(0);
         }
+        // A call that arrived just before the reset could not start the serving.
+        wake();
     }
 
     private void serveQueue() {
