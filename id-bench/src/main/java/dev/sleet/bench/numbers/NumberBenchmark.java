@@ -68,10 +68,14 @@ public class NumberBenchmark {
         return numbers.get();
     }
 
-    /** An atomic add and a string of the same length, with no date to check and no padding. */
+    /** An atomic add and one new string of the same length, with nothing formatted and nothing else allocated. */
     private static Supplier<String> floor() {
-        AtomicLong count = new AtomicLong((long) Math.pow(10, WIDTH - 1));
-        return () -> "ORD20261225-" + count.incrementAndGet();
+        AtomicLong count = new AtomicLong();
+        char[] text = ("ORD20261225-" + "0".repeat(WIDTH)).toCharArray();
+        return () -> {
+            text[text.length - 1] = (char) ('0' + count.incrementAndGet() % 10);
+            return new String(text);
+        };
     }
 
     private static Supplier<String> cosId(String key, DataSource pool) throws SQLException {
