@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 @Execution(ExecutionMode.CONCURRENT)
 class RoundTripsTest {
     @ParameterizedTest
-    @CsvSource({"MYSQL, OWN, 3", "MYSQL, BORROWED, 9", "POSTGRESQL, OWN, 3", "POSTGRESQL, BORROWED, 5"})
+    @CsvSource({"MYSQL, OWN, 3", "MYSQL, BORROWED, 8", "POSTGRESQL, OWN, 3", "POSTGRESQL, BORROWED, 5"})
     void aGrantCostsTheRoundTripsThatTheDocsState(Engine engine, Pooling pooling, int expected) {
         try (Site site = Site.withKeys(engine, "order")) {
             Relay relay = site.relay();

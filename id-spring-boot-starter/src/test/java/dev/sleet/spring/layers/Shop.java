@@ -61,6 +61,9 @@ class Shop extends AbstractJdbcConfiguration {
         factory.setJpaVendorAdapter(new HibernateJpaVendorAdapter());
         factory.setManagedTypes(PersistenceManagedTypes.of(Sale.class.getName()));
         factory.getJpaPropertyMap().put("jakarta.persistence.validation.mode", "none");
+        // The server may be MariaDB, whose metadata Connector/J cannot read.
+        factory.getJpaPropertyMap().put("hibernate.boot.allow_jdbc_metadata_access", "false");
+        factory.getJpaPropertyMap().put("hibernate.dialect", "org.hibernate.dialect.MySQLDialect");
         return factory;
     }
 
