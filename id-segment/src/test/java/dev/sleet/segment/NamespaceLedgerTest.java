@@ -89,6 +89,23 @@ class NamespaceLedgerTest {
     }
 
     @Test
+    void aGeneratorThatStartedOnAClockFarBehindFencesByTheDatabases() {
+        try (Site site = Site.withKeys(Engine.SQLITE)) {
+            NamespaceLedger ledger = start(site, site.connect(), 0);
+            long fencedAt = System.currentTimeMillis();
+            long behind = fencedAt - Duration.ofDays(100).toMillis();
+            site.sql.execute("UPDATE id_guard SET generation = 1, fenced_at = ?", fencedAt);
+
+            ledger.leases()
+                    .claim("late", tables -> new Standing(behind, behind, 0))
+                    .join();
+
+            assertThat(site.sql.queryLong("SELECT held_until FROM id_namespace"))
+                    .isEqualTo(fencedAt + HORIZON_MILLIS + SKEW_MILLIS);
+        }
+    }
+
+    @Test
     void aLaneThatMissedAFenceMovesPastWhereThatFenceMayHavePutIt() {
         try (Site site = Site.withKeys(Engine.SQLITE)) {
             NamespaceLedger ledger = start(site, site.connect(), 0);

@@ -24,13 +24,11 @@ final class FenceCatchUp {
     /** The lead that was recorded for a lane no longer applies once the lane has fallen this far behind. */
     private static final long IDLE_LANE_MILLIS = Duration.ofHours(1).toMillis();
 
-    /** A database clock that is further ahead than this is not followed, or it could hold up claims for years. */
-    private static final long MOST_DATABASE_LEAD_MILLIS = Duration.ofHours(1).toMillis();
-
     private final Terms terms;
     private final IdSpace space;
     private final String lane;
     private volatile long appliedGeneration;
+    private volatile boolean hasSoundTime;
 
     FenceCatchUp(Terms terms) {
         this.terms = terms;
@@ -38,16 +36,30 @@ final class FenceCatchUp {
         this.lane = Names.laneOf(terms.namespace());
     }
 
+    /** Notes whether the generator's time agrees with the database's, which vouches for it from then on. */
+    void compareClocks(GuardReading guard, long referenceMillis) {
+        if (agree(guard, referenceMillis)) {
+            hasSoundTime = true;
+        }
+    }
+
     /**
      * Returns the time of the fence. If the database's clock and the generator's disagree, it goes by the later one,
-     * because a fence that is too early repeats IDs.
+     * because a fence that is too early repeats IDs. But a generator whose time has been vouched for does not follow the
+     * database far ahead, which would hold up claims for as long.
      */
     long fencedAtMillis(GuardReading guard, long referenceMillis) {
-        long ageMillis = Math.max(0, guard.nowMillis() - guard.row().fencedAtMillis());
-        boolean clocksAgree = Math.abs(referenceMillis - guard.nowMillis()) <= terms.skewMillis();
-        long laterMillis =
-                Math.max(referenceMillis, Math.min(guard.nowMillis(), referenceMillis + MOST_DATABASE_LEAD_MILLIS));
-        return (clocksAgree ? guard.nowMillis() : laterMillis) - ageMillis;
+        long nowMillis = guard.nowMillis();
+        long ageMillis = Math.max(0, nowMillis - guard.row().fencedAtMillis());
+        if (!agree(guard, referenceMillis)) {
+            long latestMillis = hasSoundTime ? referenceMillis + terms.skewMillis() : Long.MAX_VALUE;
+            nowMillis = Math.max(referenceMillis, Math.min(nowMillis, latestMillis));
+        }
+        return nowMillis - ageMillis;
+    }
+
+    private boolean agree(GuardReading guard, long referenceMillis) {
+        return Math.abs(referenceMillis - guard.nowMillis()) <= terms.skewMillis();
     }
 
     /** Returns whether it did anything, in which case rows that were read before have to be read again. */

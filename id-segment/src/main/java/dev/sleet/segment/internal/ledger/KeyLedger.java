@@ -1,5 +1,7 @@
 package dev.sleet.segment.internal.ledger;
 
+import dev.sleet.core.IdException;
+import dev.sleet.core.UnavailableException;
 import dev.sleet.core.internal.Events;
 import dev.sleet.core.internal.Require;
 import dev.sleet.segment.internal.ledger.LastGrants.LastGrant;
@@ -16,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
@@ -39,10 +42,19 @@ public final class KeyLedger {
     public void checkAtStart() {
         List<String> risks = watch.call(Store.Queue.KEYS, transaction -> {
             transaction.tables().counters(table).check();
-            checkGuard(transaction);
             return transaction.tables().durabilityRisks();
         });
         watch.warnOfRisks(risks);
+        try {
+            if (table == CounterTable.ID_SEGMENT) {
+                watch.call(Store.Queue.KEYS, GuardedTransaction::check);
+            }
+        } catch (UnavailableException e) {
+            // An allocator may start on a replica that is about to be promoted. Its first grant fences then.
+            if (!e.reason().equals(Optional.of(IdException.Reason.READ_ONLY))) {
+                throw e;
+            }
+        }
     }
 
     /**

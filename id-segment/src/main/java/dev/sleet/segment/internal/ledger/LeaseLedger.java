@@ -45,8 +45,7 @@ public final class LeaseLedger {
     public CompletableFuture<LeaseReply> claim(String token, Function<Tables, Standing> standing) {
         return watch.start(Store.Queue.LEASE, transaction -> {
             Standing now = standing.apply(transaction.tables());
-            GuardReading guard = transaction.check();
-            catchUp.applyIfDue(transaction, guard, now::referenceMillis);
+            GuardReading guard = checkGuard(transaction, now);
             return new LeaseClaim(transaction.tables(), terms, guard, token, now).run(timeline.random());
         });
     }
@@ -60,8 +59,7 @@ public final class LeaseLedger {
     /** Only calls the function and looks at the guard, for a generator that takes no lease. */
     public CompletableFuture<LeaseReply> look(Function<Tables, Standing> standing) {
         return watch.start(Store.Queue.LEASE, transaction -> {
-            var unused = standing.apply(transaction.tables());
-            transaction.check();
+            checkGuard(transaction, standing.apply(transaction.tables()));
             return new LeaseReply.NotAsked();
         });
     }
@@ -80,11 +78,17 @@ public final class LeaseLedger {
         });
     }
 
+    private GuardReading checkGuard(GuardedTransaction transaction, Standing now) {
+        GuardReading guard = transaction.check();
+        catchUp.compareClocks(guard, now.referenceMillis());
+        catchUp.applyIfDue(transaction, guard, now::referenceMillis);
+        return guard;
+    }
+
     private LeaseReply renew(GuardedTransaction transaction, LeaseReply.Held held, Standing now) {
         Tables tables = transaction.tables();
         WorkerRow mine = held.row();
-        GuardReading guard = transaction.check();
-        catchUp.applyIfDue(transaction, guard, now::referenceMillis);
+        GuardReading guard = checkGuard(transaction, now);
         Optional<WorkerRow> stored = tables.lockWorker(namespace, mine.workerId());
         if (released) {
             return lost(mine, "has been released");
