@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code -Dsleet.seeds=N} runs more seeds, and {@code -Dsleet.seed=N} replays one and prints its history. */
 class SimulationTest {
@@ -24,6 +26,13 @@ class SimulationTest {
         System.out.println("Simulated " + seeds + " seeds: " + tally.totals());
         assertThat(tally.totals())
                 .allSatisfy((kind, count) -> assertThat(count).as("%s", kind).isPositive());
+    }
+
+    /** A fence placed by a clock that is a year behind; a late claim before a renewal; a fence after a suspend. */
+    @ParameterizedTest
+    @ValueSource(longs = {9_593, 42_953, 66_909})
+    void keepsEveryPromiseUnderSeedsThatReachRareCases(long seed) {
+        assertThat(run(seed, new Tally(), false)).anyMatch(line -> line.endsWith("all faults end"));
     }
 
     @Test

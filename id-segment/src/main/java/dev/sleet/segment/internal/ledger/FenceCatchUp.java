@@ -28,7 +28,6 @@ final class FenceCatchUp {
     private final IdSpace space;
     private final String lane;
     private volatile long appliedGeneration;
-    private volatile boolean hasSoundTime;
 
     FenceCatchUp(Terms terms) {
         this.terms = terms;
@@ -36,30 +35,14 @@ final class FenceCatchUp {
         this.lane = Names.laneOf(terms.namespace());
     }
 
-    /** Notes whether the generator's time agrees with the database's, which vouches for it from then on. */
-    void compareClocks(GuardReading guard, long referenceMillis) {
-        if (agree(guard, referenceMillis)) {
-            hasSoundTime = true;
-        }
-    }
-
     /**
-     * Returns the time of the fence. If the database's clock and the generator's disagree, it goes by the later one,
-     * because a fence that is too early repeats IDs. But a generator whose time has been vouched for does not follow the
-     * database far ahead, which would hold up claims for as long.
+     * Returns the time of the fence. If the database's clock and the generator's disagree, it goes by the later one. A
+     * fence that is too late only holds up claims, but one that is too early repeats IDs.
      */
     long fencedAtMillis(GuardReading guard, long referenceMillis) {
-        long nowMillis = guard.nowMillis();
-        long ageMillis = Math.max(0, nowMillis - guard.row().fencedAtMillis());
-        if (!agree(guard, referenceMillis)) {
-            long latestMillis = hasSoundTime ? referenceMillis + terms.skewMillis() : Long.MAX_VALUE;
-            nowMillis = Math.max(referenceMillis, Math.min(nowMillis, latestMillis));
-        }
-        return nowMillis - ageMillis;
-    }
-
-    private boolean agree(GuardReading guard, long referenceMillis) {
-        return Math.abs(referenceMillis - guard.nowMillis()) <= terms.skewMillis();
+        long ageMillis = Math.max(0, guard.nowMillis() - guard.row().fencedAtMillis());
+        boolean isDatabaseBehind = referenceMillis - guard.nowMillis() > terms.skewMillis();
+        return (isDatabaseBehind ? referenceMillis : guard.nowMillis()) - ageMillis;
     }
 
     /** Returns whether it did anything, in which case rows that were read before have to be read again. */

@@ -80,7 +80,6 @@ public final class LeaseLedger {
 
     private GuardReading checkGuard(GuardedTransaction transaction, Standing now) {
         GuardReading guard = transaction.check();
-        catchUp.compareClocks(guard, now.referenceMillis());
         catchUp.applyIfDue(transaction, guard, now::referenceMillis);
         return guard;
     }
@@ -116,7 +115,9 @@ public final class LeaseLedger {
                     wasFenced ? "was too close to the end of its lease to outlast a failover" : "has another owner");
         }
         long until = Math.max(stored.map(WorkerRow::until).orElse(0L), now.latestMillis() + terms.horizonMillis());
-        WorkerRow renewed = mine.renewed(until, now.referenceMillis(), now.skewMillis());
+        // The row may start later than this process knows, if a claim that it gave up on has committed after all.
+        WorkerRow current = isOwner && hasSuccessor(stored, mine) ? stored.get() : mine;
+        WorkerRow renewed = current.renewed(until, now.referenceMillis(), now.skewMillis());
         boolean written = stored.isPresent()
                 ? tables.replaceWorker(namespace, stored.get(), renewed)
                 : tables.insertWorker(namespace, renewed);

@@ -40,6 +40,8 @@ final class DriverErrors {
             Map.entry("has no column named", Fault.SCHEMA),
             Map.entry("SQLITE_BUSY", Fault.FILE_LOCKED),
             Map.entry("SQLITE_LOCKED", Fault.FILE_LOCKED),
+            // Two connections were switching a new file to WAL at once, and the other removed the old journal first.
+            Map.entry("SQLITE_IOERR_DELETE_NOENT", Fault.FILE_LOCKED),
             Map.entry("SQLITE_FULL", Fault.OUT_OF_SPACE),
             Map.entry("SQLITE_CANTOPEN", Fault.FILE),
             Map.entry("SQLITE_CORRUPT", Fault.FILE),
