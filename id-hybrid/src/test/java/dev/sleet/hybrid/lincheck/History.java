@@ -2,6 +2,7 @@ package dev.sleet.hybrid.lincheck;
 
 import dev.sleet.core.ClosedException;
 import dev.sleet.core.internal.cursor.Cursor;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -54,6 +55,8 @@ final class History {
     static ModelCheckingOptions options() {
         return new ModelCheckingOptions()
                 .iterations(0)
+                // The first run instruments each class that it meets, which on a busy machine outlasts the usual limit.
+                .invocationTimeout$lincheck(Duration.ofMinutes(3).toMillis())
                 .invocationsPerIteration(Integer.parseInt(System.getProperty(INTERLEAVINGS)))
                 .verifier(EpsilonVerifier.class)
                 .minimizeFailedScenario(false)
