@@ -62,8 +62,8 @@ final class StatusReader {
                 .map(row -> new Lease(
                         row.workerId(),
                         row.holder(),
-                        Instant.ofEpochMilli(row.from()),
-                        Instant.ofEpochMilli(row.until())))
+                        Instant.ofEpochMilli(row.fromMillis()),
+                        Instant.ofEpochMilli(row.untilMillis())))
                 .toList();
     }
 
@@ -125,24 +125,24 @@ final class StatusReader {
                 tables.counters(CounterTable.ID_SEGMENT).read(List.of(laneName)).get(laneName);
         long laneCounter = lane == null ? 0 : lane.next();
         List<WorkerRow> workers = tables.workers(row.name());
-        long now = tables.clockMillis();
+        long nowMillis = tables.clockMillis();
         return new Namespace(
                 row.name(),
                 row.layout(),
                 (row.layout().maxWorkerId() + 1) / region.count(),
-                row.heldUntil() >= now ? Instant.ofEpochMilli(row.heldUntil()) : null,
+                row.heldUntilMillis() >= nowMillis ? Instant.ofEpochMilli(row.heldUntilMillis()) : null,
                 laneCounter,
                 laneCounter == 0
                         ? null
                         : Instant.ofEpochMilli(new IdSpace(row.layout()).timeOfLaneCounter(laneCounter)),
                 workers.stream()
-                        .filter(worker -> worker.isLiveAt(now))
+                        .filter(worker -> worker.isLiveAt(nowMillis))
                         .map(worker -> new Namespace.Worker(
                                 worker.workerId(),
                                 worker.holder(),
                                 Duration.ofMillis(worker.skewMillis()),
-                                Duration.ofMillis(worker.until() - now),
-                                Duration.ofMillis(Math.max(0, now - worker.lastSeen()))))
+                                Duration.ofMillis(worker.untilMillis() - nowMillis),
+                                Duration.ofMillis(Math.max(0, nowMillis - worker.lastSeenMillis()))))
                         .toList());
     }
 }

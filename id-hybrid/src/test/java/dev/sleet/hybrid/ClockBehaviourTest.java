@@ -161,7 +161,7 @@ class ClockBehaviourTest extends Rig {
         assertThat(drawFor(HOUR, SECOND)).noneMatch(DecodedId::fromSegment);
         assertThat(events.codes()).containsExactly(DATABASE_CLOCK_JUMPED, CLOCK_SKEW);
         assertThat(ids.status().skew()).hasMillis(-jump);
-        assertThat(row(worker()).until()).isBetween(now(), now() + HORIZON);
+        assertThat(row(worker()).untilMillis()).isBetween(now(), now() + HORIZON);
     }
 
     @Test

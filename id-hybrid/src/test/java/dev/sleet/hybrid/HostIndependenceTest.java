@@ -64,10 +64,10 @@ class HostIndependenceTest {
                     .build();
 
             assertThat(ids.layout().decode(ids.nextId()).time()).isEqualTo(SUMMER_TIME_ENDS.minusMillis(1));
-            assertThat(site.worker().until()).isEqualTo(change - 1 + HORIZON);
+            assertThat(site.worker().untilMillis()).isEqualTo(change - 1 + HORIZON);
             wall.set(change);
             assertThat(ids.layout().decode(ids.nextId()).time()).isEqualTo(SUMMER_TIME_ENDS);
-            eventually().until(() -> site.worker().until() == change + HORIZON);
+            eventually().until(() -> site.worker().untilMillis() == change + HORIZON);
             assertThat(site.events.alarms()).isEmpty();
         }
     }

@@ -51,13 +51,17 @@ class LeaseContractTest {
             assertThat(claimed.token()).hasSize(36);
             assertThat(claimed.holder()).endsWith(":" + ProcessHandle.current().pid());
             assertThat(claimed)
-                    .extracting(WorkerRow::from, WorkerRow::until, WorkerRow::lastSeen)
+                    .extracting(WorkerRow::fromMillis, WorkerRow::untilMillis, WorkerRow::lastSeenMillis)
                     .containsExactly(now - 1, now + HORIZON, now);
 
             wall.addAndGet(5_000);
             eventually()
                     .untilAsserted(() -> assertThat(site.worker())
-                            .extracting(WorkerRow::token, WorkerRow::from, WorkerRow::until, WorkerRow::lastSeen)
+                            .extracting(
+                                    WorkerRow::token,
+                                    WorkerRow::fromMillis,
+                                    WorkerRow::untilMillis,
+                                    WorkerRow::lastSeenMillis)
                             .containsExactly(claimed.token(), now - 1, now + 5_000 + HORIZON, now + 5_000));
         }
     }
@@ -66,12 +70,12 @@ class LeaseContractTest {
     void aRenewalNeverLowersTheEnd(Engine engine) {
         try (Site site = new Site(engine)) {
             onHeldClock(site.eager(site.db)).build();
-            long until = site.worker().until();
+            long until = site.worker().untilMillis();
 
             long earlier = wall.addAndGet(-900);
-            eventually().until(() -> site.worker().lastSeen() == earlier);
+            eventually().until(() -> site.worker().lastSeenMillis() == earlier);
 
-            assertThat(site.worker().until()).isEqualTo(until);
+            assertThat(site.worker().untilMillis()).isEqualTo(until);
         }
     }
 
@@ -83,7 +87,7 @@ class LeaseContractTest {
             int other = 7 + 8 - before.workerId();
 
             // A successor's lease lies above the old one. A row that ended lower would look like lost writes.
-            long theirEnd = before.until() + Duration.ofMinutes(5).toMillis();
+            long theirEnd = before.untilMillis() + Duration.ofMinutes(5).toMillis();
             site.sql.execute(
                     "UPDATE id_worker SET token = 'theirs', reserved_from = ?, reserved_until = ?, last_seen = 1",
                     theirEnd - 1_000,
@@ -91,7 +95,7 @@ class LeaseContractTest {
             eventually().until(() -> ids.layout().decode(ids.nextId()).worker() == other);
 
             assertThat(site.workers().get(before.workerId() - 7))
-                    .extracting(WorkerRow::token, WorkerRow::until, WorkerRow::lastSeen)
+                    .extracting(WorkerRow::token, WorkerRow::untilMillis, WorkerRow::lastSeenMillis)
                     .containsExactly("theirs", theirEnd, 1L);
             assertThat(site.workers().get(other - 7).token()).isNotNull().isNotEqualTo(before.token());
             assertThat(site.events.codes()).containsOnlyOnce(LEASE_LOST);
@@ -126,10 +130,10 @@ class LeaseContractTest {
 
             assertThat(lastTime).isGreaterThan(wall.get());
             assertThat(site.worker())
-                    .extracting(WorkerRow::until, WorkerRow::lastSeen)
+                    .extracting(WorkerRow::untilMillis, WorkerRow::lastSeenMillis)
                     .containsOnly(lastTime);
             HybridIdGenerator next = onHeldClock(site.builder()).workerIds(7, 7).build();
-            assertThat(site.worker().from()).isEqualTo(lastTime);
+            assertThat(site.worker().fromMillis()).isEqualTo(lastTime);
             assertThat(next.nextId()).isGreaterThan(last);
         }
     }
@@ -144,7 +148,7 @@ class LeaseContractTest {
             ids.close();
             site.awaitRelease();
 
-            assertThat(site.worker().until()).isEqualTo(from);
+            assertThat(site.worker().untilMillis()).isEqualTo(from);
         }
     }
 
@@ -165,7 +169,7 @@ class LeaseContractTest {
 
             wall.set(heldUntil + 1);
             eventually().until(() -> ids.status().mode() == Mode.SNOWFLAKE);
-            assertThat(site.worker().from()).isGreaterThanOrEqualTo(heldUntil);
+            assertThat(site.worker().fromMillis()).isGreaterThanOrEqualTo(heldUntil);
         }
     }
 
@@ -176,11 +180,14 @@ class LeaseContractTest {
                     site.eager(site.db).namespace("a").workerIds(7, 7).build();
             HybridIdGenerator second =
                     site.eager(site.db).namespace("b").workerIds(7, 7).build();
-            long latest =
-                    site.workers().stream().mapToLong(WorkerRow::until).max().orElseThrow();
+            long latest = site.workers().stream()
+                    .mapToLong(WorkerRow::untilMillis)
+                    .max()
+                    .orElseThrow();
 
             eventually()
-                    .untilAsserted(() -> assertThat(site.workers()).hasSize(2).allMatch(row -> row.until() > latest));
+                    .untilAsserted(
+                            () -> assertThat(site.workers()).hasSize(2).allMatch(row -> row.untilMillis() > latest));
             first.close();
             eventually().until(() -> site.workers().get(0).token() == null);
             assertThat(site.workers().get(1).token()).isNotNull();

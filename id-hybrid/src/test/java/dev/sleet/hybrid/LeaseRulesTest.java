@@ -31,18 +31,18 @@ class LeaseRulesTest extends Rig {
 
         assertThat(transactions).isEqualTo(store.requests(Queue.LEASE));
         assertThat(timeOf(next()))
-                .isBetween(row(worker()).from() + 1, row(worker()).until());
+                .isBetween(row(worker()).fromMillis() + 1, row(worker()).untilMillis());
     }
 
     @Test
     void aRenewalWhoseReplyIsLostDoesNotExtendTheLeaseInMemory() {
         start();
-        long until = row(worker()).until();
+        long until = row(worker()).untilMillis();
         store.link = Link.LOSING_REPLIES;
 
         pass(HORIZON);
 
-        assertThat(row(worker()).until()).isGreaterThan(until);
+        assertThat(row(worker()).untilMillis()).isGreaterThan(until);
         assertThat(timeOf(next())).isEqualTo(until - HORIZON / 10);
     }
 
@@ -56,7 +56,7 @@ class LeaseRulesTest extends Rig {
         pass(11 * SECOND);
 
         assertThat(next().worker()).isEqualTo(7);
-        assertThat(row(7).from()).isEqualTo(end);
+        assertThat(row(7).fromMillis()).isEqualTo(end);
         assertThat(row(7).token()).isNotNull().isNotEqualTo("crashed");
     }
 
@@ -81,7 +81,7 @@ class LeaseRulesTest extends Rig {
         awaitRenewal();
 
         assertThat(row(worker()))
-                .extracting(WorkerRow::until, WorkerRow::lastSeen, WorkerRow::skewMillis)
+                .extracting(WorkerRow::untilMillis, WorkerRow::lastSeenMillis, WorkerRow::skewMillis)
                 .containsExactly(now() + HORIZON, now(), 300L);
     }
 
@@ -94,14 +94,14 @@ class LeaseRulesTest extends Rig {
 
         awaitRenewal();
 
-        assertThat(row(worker()).until()).isEqualTo(timeOf(newest) + HORIZON);
+        assertThat(row(worker()).untilMillis()).isEqualTo(timeOf(newest) + HORIZON);
     }
 
     @Test
     void aProcessPausedPastItsLeaseRepeatsNothingOfItsSuccessorsAndClaimsAnew() {
         start(builder -> builder.workerIds(7, 8));
         int lost = worker();
-        long end = row(lost).until();
+        long end = row(lost).untilMillis();
         pause(HORIZON + SECOND);
         HybridIdGenerator successor = neighbour(0).workerIds(lost, lost).build();
         DecodedId theirs = ids.layout().decode(successor.nextId());
@@ -137,7 +137,7 @@ class LeaseRulesTest extends Rig {
 
         assertThat(errorOf(newest)).isEqualTo(100);
         assertThat(row(newest.worker()))
-                .extracting(WorkerRow::token, WorkerRow::until, WorkerRow::lastSeen)
+                .extracting(WorkerRow::token, WorkerRow::untilMillis, WorkerRow::lastSeenMillis)
                 .containsExactly(null, timeOf(newest), timeOf(newest));
     }
 
@@ -151,7 +151,7 @@ class LeaseRulesTest extends Rig {
         pass(MINUTE);
 
         assertThat(row(only.worker()))
-                .extracting(WorkerRow::token, WorkerRow::until)
+                .extracting(WorkerRow::token, WorkerRow::untilMillis)
                 .containsExactly(null, timeOf(only));
     }
 

@@ -69,7 +69,7 @@ class ModesTest extends Rig {
     @Test
     void coastingFollowsReferenceTimeUpToTheReserveAndThenOnlyCountsOn() {
         start();
-        long reserveFrom = row(worker()).until() - HORIZON / 10;
+        long reserveFrom = row(worker()).untilMillis() - HORIZON / 10;
         store.link = Link.DOWN;
         stepWall(-HOUR);
 

@@ -91,11 +91,11 @@ class NothingWedgesTest extends Rig {
         try (Site site = new Site(Engine.SQLITE)) {
             HybridIdGenerator real =
                     site.eager(site.db).listener(event -> unblocked.join()).build();
-            long until = site.worker().until();
+            long until = site.worker().untilMillis();
 
             site.fallBack(real);
 
-            eventually().until(() -> site.worker().until() > until);
+            eventually().until(() -> site.worker().untilMillis() > until);
             real.close();
             site.awaitRelease();
         } finally {
@@ -176,7 +176,7 @@ class NothingWedgesTest extends Rig {
 
     private void assertRenewsAndLoads() {
         assertMode(Mode.SEGMENT, Cause.CLOCK_DISTRUSTED);
-        assertThat(row(worker()).until()).isGreaterThan(now() + HORIZON - 15 * SECOND);
+        assertThat(row(worker()).untilMillis()).isGreaterThan(now() + HORIZON - 15 * SECOND);
     }
 
     /** Throws a checked exception without declaring it, as Kotlin code can. */

@@ -53,8 +53,8 @@ class ProcessTest {
         assertThat(abandoned.token()).isNotNull();
         assertThat(afterCrash).doesNotContainAnyElementsOf(beforeCrash);
         // Random sequences make a collision rare even in shared milliseconds, so those are what is checked.
-        assertThat(timesOfWorkerSeven(beforeCrash).max().orElseThrow()).isLessThanOrEqualTo(abandoned.until());
-        assertThat(timesOfWorkerSeven(afterCrash).min().orElseThrow()).isGreaterThan(abandoned.until());
+        assertThat(timesOfWorkerSeven(beforeCrash).max().orElseThrow()).isLessThanOrEqualTo(abandoned.untilMillis());
+        assertThat(timesOfWorkerSeven(afterCrash).min().orElseThrow()).isGreaterThan(abandoned.untilMillis());
     }
 
     @ParameterizedTest

@@ -75,7 +75,7 @@ class ShortageBehaviourTest extends Rig {
     @Test
     void everyIdOfTheReserveCanBeSpentAndNoneBeyondIt() {
         start(builder -> builder.leaseHorizon(Duration.ofSeconds(1)).renewEvery(Duration.ofMillis(100)));
-        long until = row(worker()).until();
+        long until = row(worker()).untilMillis();
         store.link = Link.DOWN;
         pass(MINUTE);
         next(4095 - next().sequence());

@@ -88,8 +88,8 @@ final class Site implements AutoCloseable {
 
     /** Waits until the only lease is renewed again. */
     void awaitRenewal() {
-        long until = worker().until();
-        eventually().until(() -> worker().until() > until);
+        long until = worker().untilMillis();
+        eventually().until(() -> worker().untilMillis() > until);
     }
 
     void awaitRelease() {

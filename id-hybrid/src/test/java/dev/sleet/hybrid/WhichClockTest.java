@@ -179,10 +179,10 @@ class WhichClockTest extends Rig {
 
         drawFor(MINUTE, 100);
 
-        assertThat(row(worker).until()).isLessThanOrEqualTo(now() + HORIZON);
+        assertThat(row(worker).untilMillis()).isLessThanOrEqualTo(now() + HORIZON);
         assertThat(laneTime()).isLessThanOrEqualTo(now() + 50);
         ids.close();
-        assertThat(row(worker).lastSeen()).isLessThanOrEqualTo(now());
+        assertThat(row(worker).lastSeenMillis()).isLessThanOrEqualTo(now());
     }
 
     @ParameterizedTest(name = "{0}")

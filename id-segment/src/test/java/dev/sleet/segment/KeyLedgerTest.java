@@ -155,6 +155,20 @@ class KeyLedgerTest {
         }
     }
 
+    @Test
+    void anUncoveredNumberIsAdvisedToWidenAsTuningCannotHelpIt() {
+        try (Site site = Site.withKeys(Engine.SQLITE)) {
+            KeyRequest.Series series = new KeyRequest.Series(100, Long.MAX_VALUE);
+
+            ledger(site)
+                    .grantWaiting(new KeyRequest("order#20261225", 1, true, series, (overrides, room) -> 500))
+                    .join();
+
+            await().until(() -> site.codes().contains(IdEvent.Code.KEY_UNCOVERED));
+            assertThat(site.events).asString().contains("wider").doesNotContain("tune");
+        }
+    }
+
     @ParameterizedTest
     @EnumSource
     void namesATwinAndRefusesToCreateBesideIt(Engine engine) {

@@ -92,7 +92,7 @@ public final class KeyCommand {
         terminal.note("The key " + key.name() + " exists, and was left as it is.");
         if (key.next() < start) {
             terminal.note("It is below --start. To raise it, run `sleet advance --key " + key.name() + " --margin "
-                    + (start - key.next()) + "`.");
+                    + (start - key.next()) + "`, and then again with --yes.");
             return ExitCode.PROBLEM_FOUND;
         }
         if (!options.onTopOf(key.settings(), List.of()).equals(key.settings())) {

@@ -42,11 +42,11 @@ enum SystemTimeline implements Timeline {
 
     @Override
     public void await(Future<?> future, long nanos) {
-        long deadline = nanoTime() + nanos;
+        long deadlineNanos = nanoTime() + nanos;
         boolean interrupted = false;
         while (true) {
             try {
-                future.get(deadline - nanoTime(), TimeUnit.NANOSECONDS);
+                future.get(deadlineNanos - nanoTime(), TimeUnit.NANOSECONDS);
                 break;
             } catch (ExecutionException | CancellationException | TimeoutException over) {
                 break;

@@ -80,7 +80,7 @@ class HybridLincheckTest {
             for (long id : history.ids()) {
                 DecodedId parts = TINY.decode(id);
                 long millis = parts.time().toEpochMilli();
-                if (!parts.fromSegment() && (millis <= row.from() || millis > row.until())) {
+                if (!parts.fromSegment() && (millis <= row.fromMillis() || millis > row.untilMillis())) {
                     throw new IllegalStateException(parts + " lies outside " + row);
                 }
             }

@@ -106,7 +106,7 @@ final class Promises {
         Node node = call.node();
         boolean byPolicy =
                 failure instanceof ClockException && scenario.policy().kind() == RollbackPolicy.Kind.STRICT;
-        boolean nothingLeft = node.lease == null || timeOf(node.lastDrawn()) >= node.lease.until();
+        boolean nothingLeft = node.lease == null || timeOf(node.lastDrawn()) >= node.lease.untilMillis();
         check(
                 byPolicy || (failure instanceof UnavailableException && nothingLeft),
                 () -> "Promise 3: " + node + " failed while it held " + node.lease + ": " + failure);
@@ -116,10 +116,11 @@ final class Promises {
     /** The reserve is there for outages, so nothing but counting on may use it up. */
     void keptReserve(Call call, long id) {
         if (call.lease() != null && call.lease().equals(call.node().lease)) {
-            long reserveFrom = call.lease().until() - scenario.leaseHorizon().toMillis() / 10;
+            long reserveFrom =
+                    call.lease().untilMillis() - scenario.leaseHorizon().toMillis() / 10;
             long lastTime = timeOf(call.lastDrawn());
             check(
-                    lastTime >= call.lease().until() || timeOf(id) <= Math.max(lastTime, reserveFrom) + 1,
+                    lastTime >= call.lease().untilMillis() || timeOf(id) <= Math.max(lastTime, reserveFrom) + 1,
                     () -> "Promise 3: " + call.node() + " skipped part of the reserve of " + call.lease());
         }
     }
@@ -162,13 +163,13 @@ final class Promises {
 
     /** A row must never give one process a millisecond that another has used, or still believes to be its own. */
     void committed(Node writer, WorkerRow row) {
-        latestTime = Math.max(latestTime, row.until());
+        latestTime = Math.max(latestTime, row.untilMillis());
         for (Node other : holders) {
             for (WorkerRow held : other.equals(writer) ? List.<WorkerRow>of() : other.leases) {
-                long end = other.closed ? Math.min(held.until(), timeOf(other.lastId)) : held.until();
+                long end = other.closed ? Math.min(held.untilMillis(), timeOf(other.lastId)) : held.untilMillis();
                 check(
                         held.workerId() != row.workerId()
-                                || Math.max(held.from(), row.from()) >= Math.min(end, row.until()),
+                                || Math.max(held.fromMillis(), row.fromMillis()) >= Math.min(end, row.untilMillis()),
                         () -> "Promise 1: " + writer + " wrote " + row + " over " + other + "'s " + held);
             }
         }
@@ -206,8 +207,9 @@ final class Promises {
             if (node.leases.isEmpty()) {
                 holders.add(node);
             }
-            node.leases.removeIf(
-                    old -> old.workerId() == row.workerId() && old.from() == row.from() && old.until() <= row.until());
+            node.leases.removeIf(old -> old.workerId() == row.workerId()
+                    && old.fromMillis() == row.fromMillis()
+                    && old.untilMillis() <= row.untilMillis());
             node.leases.add(row);
         }
     }
@@ -216,7 +218,9 @@ final class Promises {
         long millis = parts.time().toEpochMilli();
         if (!parts.fromSegment()) {
             return node.leases.stream()
-                    .anyMatch(row -> row.workerId() == parts.worker() && row.from() < millis && millis <= row.until());
+                    .anyMatch(row -> row.workerId() == parts.worker()
+                            && row.fromMillis() < millis
+                            && millis <= row.untilMillis());
         }
         for (int i = node.laneSegments.size() - 1; i >= 0; i--) {
             if (node.laneSegments.get(i).contains(id)) {

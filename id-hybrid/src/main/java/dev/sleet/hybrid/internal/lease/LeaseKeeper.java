@@ -205,9 +205,9 @@ public final class LeaseKeeper implements TimeRequests {
             WorkerRow row = held.row();
             return LeaseState.holding(new Lease(
                     row.workerId(),
-                    space.workerRange(row.workerId(), row.from() + 1, row.until()),
-                    row.until(),
-                    row.until() - settings.leaseHorizon().toMillis() / HORIZONS_PER_RESERVE));
+                    space.workerRange(row.workerId(), row.fromMillis() + 1, row.untilMillis()),
+                    row.untilMillis(),
+                    row.untilMillis() - settings.leaseHorizon().toMillis() / HORIZONS_PER_RESERVE));
         }
         if (reply instanceof LeaseReply.NotAsked) {
             return LeaseState.without(Cause.SEGMENTS_ONLY);

@@ -79,7 +79,7 @@ public final class Startup {
             return new ReferenceClock(settings, database, database, /* clocksAgree= */ true);
         }
         long lastSeenMillis =
-                workers.stream().mapToLong(WorkerRow::lastSeen).max().orElse(0);
+                workers.stream().mapToLong(WorkerRow::lastSeenMillis).max().orElse(0);
         long earliestMillis =
                 Math.max(settings.layout().epoch().toEpochMilli(), lastSeenMillis - settings.skewMillis());
         boolean carriesWall =
@@ -95,16 +95,16 @@ public final class Startup {
     /** Starts above every earlier holder, so that IDs rise across a restart; but not above one whose clock was wild. */
     private long firstMillis(List<WorkerRow> workers, long nowMillis) {
         Optional<WorkerRow> latest = workers.stream()
-                .filter(row ->
-                        row.lastSeen() - nowMillis <= settings.leaseHorizon().toMillis())
-                .max(Comparator.comparingLong(WorkerRow::lastSeen));
-        latest.filter(row -> row.lastSeen() > nowMillis)
+                .filter(row -> row.lastSeenMillis() - nowMillis
+                        <= settings.leaseHorizon().toMillis())
+                .max(Comparator.comparingLong(WorkerRow::lastSeenMillis));
+        latest.filter(row -> row.lastSeenMillis() > nowMillis)
                 .ifPresent(row -> raise(
                         IdEvent.Code.BEHIND_LAST_HOLDER,
-                        "This process is " + (row.lastSeen() - nowMillis) + " ms behind holder="
+                        "This process is " + (row.lastSeenMillis() - nowMillis) + " ms behind holder="
                                 + UserText.quote(row.holder()) + " of worker=" + row.workerId()
                                 + ", and starts above it."));
-        return Math.max(nowMillis, latest.map(row -> row.lastSeen() + 1).orElse(nowMillis));
+        return Math.max(nowMillis, latest.map(row -> row.lastSeenMillis() + 1).orElse(nowMillis));
     }
 
     private void raise(IdEvent.Code code, String message) {

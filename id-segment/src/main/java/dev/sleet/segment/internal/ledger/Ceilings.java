@@ -113,8 +113,8 @@ public record Ceilings(long leastHeadroom, long maxValue, long maxLostMillis) {
             long ceiling = plus(end, headroom);
             bound = new Bound(ceiling, headroom, nowMillis, Math.min(safe, ceiling));
         }
-        long uncoveredUntil = end > safe ? bound.raisedAtMillis() + maxLostMillis : row.uncoveredUntilMillis();
-        return new CeilingRow(row.name(), row.generation(), bound, uncoveredUntil, use);
+        long uncoveredUntilMillis = end > safe ? bound.raisedAtMillis() + maxLostMillis : row.uncoveredUntilMillis();
+        return new CeilingRow(row.name(), row.generation(), bound, uncoveredUntilMillis, use);
     }
 
     /** Returns the headroom for a counter that has granted this many values in the last 20 minutes. */
@@ -128,11 +128,11 @@ public record Ceilings(long leastHeadroom, long maxValue, long maxLostMillis) {
 
     /** Begins a new window once the current one is full. One that ran longer is scaled down to the usual length. */
     private static Use rolled(Use use, long counter, long nowMillis) {
-        long age = nowMillis - use.windowStartMillis();
-        if (Math.abs(age) < WINDOW_MILLIS) {
+        long ageMillis = nowMillis - use.windowStartMillis();
+        if (Math.abs(ageMillis) < WINDOW_MILLIS) {
             return use;
         }
         double used = (double) Math.max(0, counter - use.windowValue());
-        return new Use(nowMillis, counter, (long) (used * WINDOW_MILLIS / Math.abs(age)));
+        return new Use(nowMillis, counter, (long) (used * WINDOW_MILLIS / Math.abs(ageMillis)));
     }
 }

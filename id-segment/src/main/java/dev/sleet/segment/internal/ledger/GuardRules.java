@@ -28,19 +28,19 @@ final class GuardRules {
         // A generation above that of the lost grant means that another process has fenced for this loss already.
         boolean hasForgotten = row.generation() < knownGeneration
                 || (lostGeneration.isPresent() && row.generation() <= lostGeneration.getAsLong());
-        long now = found.nowMillis();
+        long nowMillis = found.nowMillis();
         if (!onAnotherServer && !hasForgotten) {
-            boolean owesFence = row.lastChangeMillis() > row.fencedAtMillis() && !row.keepsChanging(now);
+            boolean owesFence = row.lastChangeMillis() > row.fencedAtMillis() && !row.keepsChanging(nowMillis);
             return owesFence
-                    ? row.fencedAt(Math.max(now, row.lastChangeMillis()), row.generation() + 1)
+                    ? row.fencedAt(Math.max(nowMillis, row.lastChangeMillis()), row.generation() + 1)
                     : row.on(server);
         }
         long generation = Math.max(row.generation(), knownGeneration);
-        GuardRow changed = row.on(server).changedAt(now);
-        if (!row.keepsChanging(now)) {
-            return changed.fencedAt(now, generation + 1);
+        GuardRow changed = row.on(server).changedAt(nowMillis);
+        if (!row.keepsChanging(nowMillis)) {
+            return changed.fencedAt(nowMillis, generation + 1);
         }
-        return now - row.lastChangeMillis() < RECORD_EVERY_MILLIS
+        return nowMillis - row.lastChangeMillis() < RECORD_EVERY_MILLIS
                 ? row
                 : changed.fencedAt(row.fencedAtMillis(), generation);
     }

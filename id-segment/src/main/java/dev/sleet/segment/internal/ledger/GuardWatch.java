@@ -101,7 +101,7 @@ final class GuardWatch {
         if (guard.state() == GuardStatus.State.UNAVAILABLE && memory.shouldWarnOfNoGuard()) {
             String fix = guard.access() == GuardReading.Access.NO_TABLES
                     ? "Run migration V2, with `sleet migrate` or db.migrate(), and let this account use its tables."
-                    : "Grant this account SELECT, INSERT and UPDATE on id_guard and id_ceiling, and UPDATE (held_until) on id_namespace.";
+                    : GuardReading.NEEDED_GRANTS;
             transaction.raiseAfterCommit(
                     IdEvent.Code.FAILOVER_UNGUARDED,
                     "Failovers are unguarded: one that loses commits would repeat IDs. " + fix);

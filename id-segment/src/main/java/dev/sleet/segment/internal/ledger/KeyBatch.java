@@ -174,7 +174,7 @@ final class KeyBatch {
     private KeyOutcome grant(
             KeyRequest request, CounterRow stored, @Nullable CeilingRow storedCeiling, GuardReading guard) {
         String name = request.name();
-        long now = guard.nowMillis();
+        long nowMillis = guard.nowMillis();
         CounterRow row = withSettings(request, stored);
         KeyPosition position = aboveLosses(request, row, storedCeiling, guard);
 
@@ -182,7 +182,7 @@ final class KeyBatch {
         long floor = Math.max(1, position.counter());
         long first = Ceilings.plus(floor, region.distanceToOwn(floor));
         long belowMaximum = valuesFrom(first, row.maxValue() + 1, region);
-        long belowSafeValue = guard.isOn() ? valuesFrom(first, position.safeValue(now), region) : Long.MAX_VALUE;
+        long belowSafeValue = guard.isOn() ? valuesFrom(first, position.safeValue(nowMillis), region) : Long.MAX_VALUE;
         long count = belowMaximum == 0
                 ? 0
                 : Math.min(
@@ -190,12 +190,12 @@ final class KeyBatch {
                         request.sizer().size(row.overrides(), new KeyRequest.Room(belowMaximum, belowSafeValue)));
         long end = count == 0 ? position.counter() : first + (count - 1) * region.count() + 1;
 
-        KeyPosition after = count == 0 ? position : position.grantedTo(end, now);
+        KeyPosition after = count == 0 ? position : position.grantedTo(end, nowMillis);
         nextValues.put(stored, end);
         after.changeFrom(storedCeiling).ifPresent(ceilingChanges::add);
         transaction.afterCommit(() -> lastGrants.remember(name, end, guard.generation()));
         if (after.ceiling() != null && count > belowSafeValue) {
-            warnOfUncoveredKey(name, after.ceiling().uncoveredUntilMillis() - now);
+            warnOfUncoveredKey(request, after.ceiling().uncoveredUntilMillis() - nowMillis);
         }
         return belowMaximum == 0
                 ? new KeyOutcome.Refused(new ExhaustedException("The counter " + UserText.quote(name)
@@ -230,16 +230,17 @@ final class KeyBatch {
         return position.skippedTo(reached, guard.nowMillis());
     }
 
-    private void warnOfUncoveredKey(String name, long forMillis) {
+    private void warnOfUncoveredKey(KeyRequest request, long forMillis) {
+        String advice = request.series() == null
+                ? "Before a planned surge, run `sleet tune --apply`."
+                : "A number's headroom goes by its width, so give its template a wider counter.";
         transaction.afterCommit(() -> {
-            if (memory.uncover(name, forMillis)) {
+            if (memory.uncover(request.name(), forMillis)) {
                 transaction.raiseAfterCommit(
                         IdEvent.Code.KEY_UNCOVERED,
-                        "Demand has taken key=" + UserText.quote(name)
-                                + " past what a replica is sure to have. A failover"
-                                + " in the next " + (forMillis + 999) / 1000
-                                + " s could repeat its values. Before a planned"
-                                + " surge, run `sleet tune --apply`.");
+                        "Demand has taken key=" + UserText.quote(request.name())
+                                + " past what a replica is sure to have. A failover in the next "
+                                + (forMillis + 999) / 1000 + " s could repeat its values. " + advice);
             }
         });
     }

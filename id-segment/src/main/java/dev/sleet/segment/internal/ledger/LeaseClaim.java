@@ -34,11 +34,12 @@ record LeaseClaim(Tables tables, Terms terms, GuardReading guard, String token, 
         if (alreadyOurs.isPresent()) {
             return held(alreadyOurs.get());
         }
-        long heldUntil = NamespaceLedger.stored(tables, terms).heldUntil();
-        if (heldUntil >= now.referenceMillis()) {
+        long heldUntilMillis = NamespaceLedger.stored(tables, terms).heldUntilMillis();
+        if (heldUntilMillis >= now.referenceMillis()) {
             return new LeaseReply.OnHold(
-                    heldUntil,
-                    "No worker ID can be claimed until " + Instant.ofEpochMilli(heldUntil) + ", because a failover or"
+                    heldUntilMillis,
+                    "No worker ID can be claimed until " + Instant.ofEpochMilli(heldUntilMillis)
+                            + ", because a failover or"
                             + " `sleet advance` has put claims on hold. IDs come from segments until then.");
         }
         allowed.stream().filter(row -> !isFree(row)).forEach(row -> free.clear(row.workerId()));
@@ -49,7 +50,7 @@ record LeaseClaim(Tables tables, Terms terms, GuardReading guard, String token, 
                     .orElseThrow();
             free.clear(worker);
             boolean hasRow = allowed.stream().anyMatch(row -> row.workerId() == worker);
-            Optional<WorkerRow> claimed = hasRow ? takeOver(worker, heldUntil) : insert(worker, heldUntil);
+            Optional<WorkerRow> claimed = hasRow ? takeOver(worker, heldUntilMillis) : insert(worker, heldUntilMillis);
             if (claimed.isPresent()) {
                 return held(claimed.get());
             }
@@ -60,35 +61,36 @@ record LeaseClaim(Tables tables, Terms terms, GuardReading guard, String token, 
     }
 
     private Optional<WorkerRow> extend(WorkerRow own) {
-        return replace(own, own.renewed(until(), now.referenceMillis(), now.skewMillis()));
+        return replace(own, own.renewed(untilMillis(), now.referenceMillis(), now.skewMillis()));
     }
 
-    private Optional<WorkerRow> takeOver(int worker, long heldUntil) {
+    private Optional<WorkerRow> takeOver(int worker, long heldUntilMillis) {
         return tables.lockWorker(terms.namespace(), worker)
                 .filter(this::isFree)
-                .flatMap(locked -> replace(locked, newRow(worker, Math.max(locked.until(), heldUntil))));
+                .flatMap(locked -> replace(locked, newRow(worker, Math.max(locked.untilMillis(), heldUntilMillis))));
     }
 
-    private Optional<WorkerRow> insert(int worker, long heldUntil) {
-        return Optional.of(newRow(worker, heldUntil)).filter(row -> tables.insertWorker(terms.namespace(), row));
+    private Optional<WorkerRow> insert(int worker, long heldUntilMillis) {
+        return Optional.of(newRow(worker, heldUntilMillis)).filter(row -> tables.insertWorker(terms.namespace(), row));
     }
 
     private Optional<WorkerRow> replace(WorkerRow read, WorkerRow next) {
         return Optional.of(next).filter(row -> tables.replaceWorker(terms.namespace(), read, row));
     }
 
-    private WorkerRow newRow(int worker, long oldEnd) {
-        long from = Math.max(oldEnd, now.lastIdMillis());
-        return new WorkerRow(worker, token, terms.holder(), from, until(), now.referenceMillis(), now.skewMillis());
+    private WorkerRow newRow(int worker, long oldEndMillis) {
+        long fromMillis = Math.max(oldEndMillis, now.lastIdMillis());
+        return new WorkerRow(
+                worker, token, terms.holder(), fromMillis, untilMillis(), now.referenceMillis(), now.skewMillis());
     }
 
-    private long until() {
+    private long untilMillis() {
         return now.latestMillis() + terms.horizonMillis();
     }
 
     /** A released row may end a little ahead of the clock, yet below where this process starts anyway. */
     private boolean isFree(WorkerRow row) {
-        return row.token() == null ? row.until() <= now.latestMillis() : !row.isLiveAt(now.referenceMillis());
+        return row.token() == null ? row.untilMillis() <= now.latestMillis() : !row.isLiveAt(now.referenceMillis());
     }
 
     private LeaseReply held(WorkerRow row) {

@@ -99,7 +99,7 @@ public final class LeaseLedger {
             }
             if (guard.generation() <= held.generation()) {
                 transaction.raiseLostWrites("The row of worker=" + mine.workerId() + " in namespace=" + namespace
-                        + " is missing or ends before " + Instant.ofEpochMilli(mine.until())
+                        + " is missing or ends before " + Instant.ofEpochMilli(mine.untilMillis())
                         + ", the end already granted here.");
             }
         }
@@ -114,10 +114,11 @@ public final class LeaseLedger {
                     mine,
                     wasFenced ? "was too close to the end of its lease to outlast a failover" : "has another owner");
         }
-        long until = Math.max(stored.map(WorkerRow::until).orElse(0L), now.latestMillis() + terms.horizonMillis());
+        long untilMillis =
+                Math.max(stored.map(WorkerRow::untilMillis).orElse(0L), now.latestMillis() + terms.horizonMillis());
         // The row may start later than this process knows, if a claim that it gave up on has committed after all.
         WorkerRow current = isOwner && hasSuccessor(stored, mine) ? stored.get() : mine;
-        WorkerRow renewed = current.renewed(until, now.referenceMillis(), now.skewMillis());
+        WorkerRow renewed = current.renewed(untilMillis, now.referenceMillis(), now.skewMillis());
         boolean written = stored.isPresent()
                 ? tables.replaceWorker(namespace, stored.get(), renewed)
                 : tables.insertWorker(namespace, renewed);
@@ -129,11 +130,11 @@ public final class LeaseLedger {
 
     /** Nothing but a loss of writes removes a row, or takes its end below what its holder was told. */
     private static boolean hasForgotten(Optional<WorkerRow> stored, WorkerRow mine) {
-        return stored.isEmpty() || stored.get().until() < mine.until();
+        return stored.isEmpty() || stored.get().untilMillis() < mine.untilMillis();
     }
 
     private static boolean hasSuccessor(Optional<WorkerRow> stored, WorkerRow mine) {
-        return stored.filter(row -> row.from() > mine.from()).isPresent();
+        return stored.filter(row -> row.fromMillis() > mine.fromMillis()).isPresent();
     }
 
     /**

@@ -29,7 +29,7 @@ record NamespaceFence(long fencedAtMillis, long horizonMillis, long skewMillis, 
     static long longestHorizonMillis(List<WorkerRow> workers) {
         return workers.stream()
                 .filter(row -> row.token() != null)
-                .mapToLong(row -> row.until() - row.lastSeen())
+                .mapToLong(row -> row.untilMillis() - row.lastSeenMillis())
                 .filter(length -> length <= LONGEST_HORIZON_MILLIS)
                 .max()
                 .orElse(0);

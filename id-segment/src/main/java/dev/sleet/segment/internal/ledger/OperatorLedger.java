@@ -153,27 +153,28 @@ public final class OperatorLedger {
     /**
      * Holds back a namespace's claims, ends its lapsed leases and moves its lane, as the failover guard does by itself.
      *
-     * @param nowMillis gives the present time from within the transaction; it may check the clocks, and refuse
+     * @param clock gives the present time from within the transaction; it may check the clocks, and refuse
      * @param confirmed false to neither write nor lock
      */
     public Fenced fence(
             NamespaceRow namespace,
             Duration leaseHorizon,
             Duration maxClockSkew,
-            ToLongFunction<Tables> nowMillis,
+            ToLongFunction<Tables> clock,
             boolean confirmed) {
         return transactions.call(Store.Queue.KEYS, tables -> {
-            long now = nowMillis.applyAsLong(tables);
-            long skew = maxClockSkew.toMillis();
+            long nowMillis = clock.applyAsLong(tables);
+            long skewMillis = maxClockSkew.toMillis();
             String lane = Names.laneOf(namespace.name());
             Counters counters = tables.counters(CounterTable.ID_SEGMENT);
             CounterRow row = confirmed
                     ? counters.lockOrCreate(lane, 0)
                     : counters.read(List.of(lane)).getOrDefault(lane, new CounterRow(lane, 0, Overrides.NONE));
             IdSpace space = new IdSpace(namespace.layout());
-            long laneAhead = Math.max(0, space.timeOfLaneCounter(row.next()) - now);
-            NamespaceFence leaseFence = new NamespaceFence(now, leaseHorizon.toMillis(), skew, skew);
-            NamespaceFence laneFence = new NamespaceFence(now, leaseHorizon.toMillis(), skew, laneAhead + skew);
+            long laneLeadMillis = Math.max(0, space.timeOfLaneCounter(row.next()) - nowMillis);
+            NamespaceFence leaseFence = new NamespaceFence(nowMillis, leaseHorizon.toMillis(), skewMillis, skewMillis);
+            NamespaceFence laneFence =
+                    new NamespaceFence(nowMillis, leaseHorizon.toMillis(), skewMillis, laneLeadMillis + skewMillis);
             List<WorkerRow> workers = tables.workers(namespace.name());
             long laneTo = laneFence.laneCounter(row.next(), space);
             if (confirmed) {
@@ -181,12 +182,12 @@ public final class OperatorLedger {
                 counters.advance(row, laneTo);
             }
             return new Fenced(
-                    Math.max(namespace.heldUntil(), leaseFence.heldUntilMillis()),
+                    Math.max(namespace.heldUntilMillis(), leaseFence.heldUntilMillis()),
                     (int) workers.stream().filter(leaseFence::hasLapsed).count(),
                     row.next(),
                     laneTo,
                     space.timeOfLaneCounter(laneTo),
-                    laneAhead > 2 * skew);
+                    laneLeadMillis > 2 * skewMillis);
         });
     }
 

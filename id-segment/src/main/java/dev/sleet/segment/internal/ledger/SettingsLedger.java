@@ -70,7 +70,7 @@ public final class SettingsLedger {
                 throw new SetupException(
                         guard.access() == GuardReading.Access.NO_TABLES
                                 ? "These settings need migration V2. Call db.migrate(), or run `sleet migrate`."
-                                : "This account needs SELECT, INSERT and UPDATE on id_guard and id_ceiling, and UPDATE (held_until) on id_namespace.");
+                                : GuardReading.NEEDED_GRANTS);
             }
             GuardRow.Settings next = change.apply(guard.row().settings());
             boolean assignsRegion = !next.region().equals(guard.region());

@@ -38,11 +38,11 @@ public final class DaemonThreads {
 
     /** Waits for the threads to end. One that is stuck on a dead server is left to its socket timeout. */
     public void awaitEnd(Duration patience) {
-        long deadline = System.nanoTime() + patience.toNanos();
+        long deadlineNanos = System.nanoTime() + patience.toNanos();
         try {
             for (Thread thread : threads) {
                 if (!thread.equals(Thread.currentThread())) {
-                    TimeUnit.NANOSECONDS.timedJoin(thread, deadline - System.nanoTime());
+                    TimeUnit.NANOSECONDS.timedJoin(thread, deadlineNanos - System.nanoTime());
                 }
             }
         } catch (InterruptedException e) {

@@ -95,11 +95,11 @@ public final class Workers {
 
     /** Returns null when the calling thread is to end. */
     private synchronized @Nullable Job<?> nextJob() throws InterruptedException {
-        long deadline = System.nanoTime() + IDLE_NANOS;
+        long deadlineNanos = System.nanoTime() + IDLE_NANOS;
         idleThreads++;
         try {
-            while (!closed && jobs.isEmpty() && deadline - System.nanoTime() > 0) {
-                TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
+            while (!closed && jobs.isEmpty() && deadlineNanos - System.nanoTime() > 0) {
+                TimeUnit.NANOSECONDS.timedWait(this, deadlineNanos - System.nanoTime());
             }
         } finally {
             idleThreads--;

@@ -13,6 +13,10 @@ import org.jspecify.annotations.Nullable;
  */
 public record GuardReading(
         Access access, GuardRow row, @Nullable String server, long nowMillis) {
+    /** The advice for an account whose access is not {@link Access#FULL}. */
+    public static final String NEEDED_GRANTS = "Grant this account SELECT and UPDATE on id_guard; SELECT, INSERT and"
+            + " UPDATE on id_ceiling; and UPDATE (held_until) on id_namespace.";
+
     /** What the account can do with the tables of migration V2. */
     public enum Access {
         FULL,

@@ -43,7 +43,7 @@ public interface Tables {
     void insertNamespace(NamespaceRow row);
 
     /** Raises the namespace's {@code held_until}. It never lowers it. */
-    void holdWorkers(String namespace, long until);
+    void holdWorkers(String namespace, long untilMillis);
 
     /** Returns the namespace's worker rows in order, unlocked. */
     List<WorkerRow> workers(String namespace);

@@ -139,13 +139,16 @@ final class JdbcTables implements Tables {
                 layout.workerBits(),
                 layout.sequenceBits(),
                 layout.laneWorkers(),
-                row.heldUntil());
+                row.heldUntilMillis());
     }
 
     @Override
-    public void holdWorkers(String namespace, long until) {
+    public void holdWorkers(String namespace, long untilMillis) {
         session.update(
-                "UPDATE id_namespace SET held_until = ? WHERE name = ? AND held_until < ?", until, namespace, until);
+                "UPDATE id_namespace SET held_until = ? WHERE name = ? AND held_until < ?",
+                untilMillis,
+                namespace,
+                untilMillis);
     }
 
     @Override
@@ -177,7 +180,7 @@ final class JdbcTables implements Tables {
                 + " skew_ms = ? WHERE namespace = ? AND worker_id = ?"
                 + " AND COALESCE(token, '') = ? AND reserved_from = ? AND reserved_until = ?";
         List<@Nullable Object> values = valuesOf(namespace, next);
-        values.addAll(List.of(Objects.requireNonNullElse(read.token(), ""), read.from(), read.until()));
+        values.addAll(List.of(Objects.requireNonNullElse(read.token(), ""), read.fromMillis(), read.untilMillis()));
         // A driver that is set to count changed rows would report none for a write that changes nothing.
         return next.equals(read) || session.update(sql, values.toArray()) == 1;
     }
@@ -186,9 +189,9 @@ final class JdbcTables implements Tables {
         return new ArrayList<>(Arrays.<@Nullable Object>asList(
                 row.token(),
                 row.holder(),
-                row.from(),
-                row.until(),
-                row.lastSeen(),
+                row.fromMillis(),
+                row.untilMillis(),
+                row.lastSeenMillis(),
                 row.skewMillis(),
                 namespace,
                 row.workerId()));

@@ -1,6 +1,7 @@
 package dev.sleet.segment.internal.store.jdbc;
 
 import dev.sleet.core.SetupException;
+import dev.sleet.segment.internal.store.GuardReading;
 import dev.sleet.segment.internal.store.GuardReading.Access;
 import dev.sleet.segment.internal.store.Locking;
 import java.time.Duration;
@@ -39,7 +40,7 @@ final class ServerFacts {
         Access access = access(session);
         if (!access.canRead() && Migrations.oldestReader(session) > 1) {
             throw new SetupException("This database belongs to a region, which is recorded in id_guard, and that table"
-                    + " cannot be read. Grant SELECT, INSERT and UPDATE on id_guard and id_ceiling.");
+                    + " cannot be read. " + GuardReading.NEEDED_GRANTS);
         }
         Guard found =
                 new Guard(access, access.canRead() ? ServerIdentity.expression(session) : "NULL", System.nanoTime());

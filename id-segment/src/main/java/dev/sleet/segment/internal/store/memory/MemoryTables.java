@@ -86,10 +86,11 @@ final class MemoryTables implements Tables {
     }
 
     @Override
-    public void holdWorkers(String namespace, long until) {
+    public void holdWorkers(String namespace, long untilMillis) {
         namespace(namespace)
-                .filter(row -> row.heldUntil() < until)
-                .ifPresent(row -> journal.put(namespaces, namespace, new NamespaceRow(namespace, row.layout(), until)));
+                .filter(row -> row.heldUntilMillis() < untilMillis)
+                .ifPresent(row ->
+                        journal.put(namespaces, namespace, new NamespaceRow(namespace, row.layout(), untilMillis)));
     }
 
     @Override
