@@ -121,6 +121,18 @@ class NoLeakTest {
     }
 
     @ParameterizedTest
+    @EnumSource(names = "SQLITE")
+    void theCallThatMeetsARollbackFindsTheLanesThreadStarted(Engine engine) {
+        try (Site site = new Site(engine)) {
+            site.builder().build();
+
+            assertThat(sleetThreads())
+                    .filteredOn(thread -> !threadsBefore.contains(thread))
+                    .anyMatch(thread -> thread.getName().startsWith("sleet-lane"));
+        }
+    }
+
+    @ParameterizedTest
     @EnumSource(names = {"MYSQL", "POSTGRESQL"})
     void closingTheDatabaseClosesItsGeneratorsAndLeavesNoThreadOrConnection(Engine engine) {
         try (Site site = new Site(engine)) {

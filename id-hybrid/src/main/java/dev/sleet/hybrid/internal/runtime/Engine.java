@@ -63,6 +63,7 @@ public final class Engine implements Lifecycle.Client {
 
     /** Claims a lease, or failing that a segment, and starts the timer. */
     void start() {
+        settings.backend().transactions().keepLaneReady();
         settings.backend().transactions().await(parts.leases().start(), Transactions.REPLY_TIMEOUT);
         timer = lifecycle.register(this, settings.tick(), () -> Events.withoutWaiting(this::tick));
         Timeline timeline = settings.timeline();

@@ -83,6 +83,11 @@ public final class Transactions {
         return counted;
     }
 
+    /** Spares the call that meets a clock fault the start of the lane's thread, which can take milliseconds. */
+    public void keepLaneReady() {
+        store.keepReady(Store.Queue.LANE);
+    }
+
     /** Runs a transaction and waits for it. */
     public <T> T call(Store.Queue queue, Function<Tables, T> work) {
         return await(start(queue, work), REPLY_TIMEOUT);

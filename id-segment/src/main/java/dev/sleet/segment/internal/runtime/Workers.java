@@ -1,6 +1,7 @@
 package dev.sleet.segment.internal.runtime;
 
 import dev.sleet.core.ClosedException;
+import java.time.Duration;
 import java.util.Queue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -16,15 +17,15 @@ import org.jspecify.annotations.Nullable;
  * queued. These threads wait on a monitor, which needs no memory.
  */
 public final class Workers {
-    private static final long IDLE_NANOS = TimeUnit.MINUTES.toNanos(1);
-
     private final ThreadFactory factory;
     private final int maxThreads;
+    private final long idleNanos;
 
     // All guarded by this. The queue is linked, as an ArrayDeque loses its elements if it fails to grow.
     private final Queue<Job<?>> jobs = new ConcurrentLinkedQueue<>();
     private int threads;
     private int idleThreads;
+    private boolean keepsOneThread;
     private boolean closed;
 
     private record Job<T>(Callable<T> task, CompletableFuture<T> reply) {
@@ -46,8 +47,13 @@ public final class Workers {
 
     /** Threads start as they are needed, and end after an idle minute. */
     public Workers(ThreadFactory factory, int maxThreads) {
+        this(factory, maxThreads, Duration.ofMinutes(1));
+    }
+
+    Workers(ThreadFactory factory, int maxThreads, Duration idleTime) {
         this.factory = factory;
         this.maxThreads = maxThreads;
+        this.idleNanos = idleTime.toNanos();
     }
 
     public static ClosedException closedError() {
@@ -60,12 +66,24 @@ public final class Workers {
         }
         Job<T> job = new Job<>(task, new CompletableFuture<>());
         if (threads < maxThreads && jobs.size() >= idleThreads) {
-            factory.newThread(this::serve).start();
-            threads++;
+            startThread();
         }
         jobs.add(job);
         notifyAll();
         return job.reply();
+    }
+
+    /** Has one thread wait from now until the close, so that a task's sender need not start it. */
+    public synchronized void keepOneThread() {
+        keepsOneThread = true;
+        if (threads == 0 && !closed) {
+            startThread();
+        }
+    }
+
+    private void startThread() {
+        factory.newThread(this::serve).start();
+        threads++;
     }
 
     /** Fails the tasks that have not begun. Each thread ends once it has finished the one in hand. */
@@ -95,11 +113,14 @@ public final class Workers {
 
     /** Returns null when the calling thread is to end. */
     private synchronized @Nullable Job<?> nextJob() throws InterruptedException {
-        long deadlineNanos = System.nanoTime() + IDLE_NANOS;
+        long deadlineNanos = System.nanoTime() + idleNanos;
         idleThreads++;
         try {
             while (!closed && jobs.isEmpty() && deadlineNanos - System.nanoTime() > 0) {
                 TimeUnit.NANOSECONDS.timedWait(this, deadlineNanos - System.nanoTime());
+            }
+            while (!closed && jobs.isEmpty() && keepsOneThread && threads == 1) {
+                wait();
             }
         } finally {
             idleThreads--;

@@ -20,6 +20,9 @@ public interface Store {
      */
     <T> CompletableFuture<T> transact(Queue queue, Function<Tables, T> work);
 
+    /** Keeps a thread ready for a queue that is seldom used, but urgent when it is. Not every store has threads. */
+    default void keepReady(Queue queue) {}
+
     CompletableFuture<?> migrate();
 
     DatabaseStatus.Breaker breaker();

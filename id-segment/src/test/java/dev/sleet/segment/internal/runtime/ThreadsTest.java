@@ -2,6 +2,7 @@ package dev.sleet.segment.internal.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import java.time.Duration;
 import java.util.List;
@@ -64,6 +65,18 @@ class ThreadsTest {
 
         assertThatThrownBy(failed::join).hasCauseInstanceOf(OutOfMemoryError.class);
         assertThat(workers.submit(Thread::interrupted).join()).isFalse();
+    }
+
+    @Test
+    void aKeptThreadOutlastsItsIdleTimeAndEndsAtTheClose() throws InterruptedException {
+        Workers impatient = new Workers(new DaemonThreads().named("test"), 1, Duration.ZERO);
+        impatient.keepOneThread();
+        Thread kept = impatient.submit(Thread::currentThread).join();
+
+        await().until(() -> kept.getState() == Thread.State.WAITING);
+        assertThat(impatient.submit(Thread::currentThread).join()).isSameAs(kept);
+        impatient.close();
+        kept.join();
     }
 
     @Test

@@ -85,6 +85,11 @@ public final class JdbcStore implements Store {
     }
 
     @Override
+    public void keepReady(Queue queue) {
+        Objects.requireNonNull(workers.get(queue)).keepOneThread();
+    }
+
+    @Override
     public CompletableFuture<?> migrate() {
         return submit(Queue.KEYS, Limits.MIGRATION, Migrations::apply);
     }
