@@ -50,10 +50,11 @@ public final class Bench {
                 .execute(args));
     }
 
-    @Command(description = "Runs speed, sparse, crowd, rollback and growth, each with its defaults.")
+    @Command(description = "Runs every benchmark with its defaults, and no fault run.")
     int all() {
         int worst = 0;
-        for (String part : new String[] {"speed", "sparse", "crowd", "rollback", "growth"}) {
+        for (String part :
+                new String[] {"speed", "sparse", "crowd", "rollback", "growth", "loads", "numbers", "server"}) {
             worst = Math.max(worst, new CommandLine(new Bench()).execute(part));
         }
         return worst;

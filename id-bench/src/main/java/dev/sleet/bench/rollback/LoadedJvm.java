@@ -3,6 +3,7 @@ package dev.sleet.bench.rollback;
 import dev.sleet.bench.Subject;
 import java.io.IOException;
 import java.util.function.LongSupplier;
+import org.slf4j.LoggerFactory;
 
 /** The child JVM of one run. It says when its load starts, and then writes its lines of the CSV file. */
 final class LoadedJvm {
@@ -23,6 +24,9 @@ final class LoadedJvm {
         LongSupplier generator = subject.guardedSnowflake();
         LongSupplier nanoTime = System::nanoTime;
         SteadyLoad load = new SteadyLoad(length, nanoTime);
+        // A service has logged before its first fault. The first line of a JVM would charge the logger's start to a
+        // call.
+        LoggerFactory.getLogger(LoadedJvm.class).error("This line only starts the logger.");
         // Now, so that the garbage of starting up is not collected during the run.
         System.gc();
         new SteadyLoad(WARM_UP_MILLIS, nanoTime).run(generator);

@@ -11,9 +11,12 @@ import dev.sleet.testkit.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.function.Consumer;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -31,6 +34,12 @@ public final class Rollback implements Callable<Integer> {
 
     @Option(names = "--only", paramLabel = "SUBJECT", description = "Measure only these: ${COMPLETION-CANDIDATES}.")
     List<Subject> subjects = new ArrayList<>(List.of(Subject.values()));
+
+    @Option(
+            names = {"-f", "--forks"},
+            description =
+                    "JVMs for each of Sleet's rows. Any with a failure is reported, or else the one with the median maximum.")
+    int forks = 7;
 
     @Option(names = "--faketime", paramLabel = "FILE", description = "The thread-safe library of libfaketime.")
     Path library = Path.of(
@@ -69,14 +78,14 @@ public final class Rollback implements Callable<Integer> {
             TestDatabase database = mySql.createDatabase();
             Login direct = Login.migrated(database);
             for (Subject subject : subjects) {
-                lines.addAll(measure(subject, Scenario.NO_FAULT, direct, () -> {}));
+                lines.addAll(measure(subject, Scenario.NO_FAULT, direct, delay -> {}));
                 if (subject != Subject.FLOOR) {
-                    lines.addAll(measure(subject, Scenario.ROLLBACK, direct, () -> {}));
+                    lines.addAll(measure(subject, Scenario.ROLLBACK, direct, delay -> {}));
                 }
                 if (subject == Subject.SLEET) {
                     try (Relay relay = database.relay()) {
                         Login far = new Login(database.urlThrough(relay), database.user(), database.password());
-                        lines.addAll(measure(subject, Scenario.SLOW_DATABASE, far, () -> relay.delay(Scenario.DELAY)));
+                        lines.addAll(measure(subject, Scenario.SLOW_DATABASE, far, relay::delay));
                     }
                 }
             }
@@ -84,15 +93,34 @@ public final class Rollback implements Callable<Integer> {
         return lines;
     }
 
-    private List<String> measure(Subject subject, Scenario scenario, Login login, Runnable atStart)
+    /** Sleet's goal compares two maxima, and in a single run either can be a hiccup of the machine. */
+    private List<String> measure(Subject subject, Scenario scenario, Login login, Consumer<Duration> delayDatabase)
             throws IOException, InterruptedException {
-        System.err.println(subject.label() + ", fault: " + scenario.label);
+        List<List<String>> runs = new ArrayList<>();
+        do {
+            List<String> run = measureOnce(subject, scenario, login, delayDatabase);
+            Span whole = Span.parse(run.get(0));
+            System.err.printf(
+                    "%s, fault: %s; %d failed, maximum %s%n",
+                    subject.label(), scenario.label, whole.failed(), Summary.time(whole.max()));
+            if (whole.failed() > 0 || whole.notRising() > 0) {
+                return run;
+            }
+            runs.add(run);
+        } while (subject == Subject.SLEET && runs.size() < forks);
+        runs.sort(Comparator.comparingLong(run -> Span.parse(run.get(0)).max()));
+        return runs.get(runs.size() / 2);
+    }
+
+    private List<String> measureOnce(Subject subject, Scenario scenario, Login login, Consumer<Duration> delayDatabase)
+            throws IOException, InterruptedException {
+        delayDatabase.accept(Duration.ZERO);
         Path offset = Files.createTempFile("sleet-clock", null);
         FakeClock clock = new FakeClock(library.toAbsolutePath(), offset);
         try (ChildJvm child =
                 new ChildJvm(LoadedJvm.class, login, clock.environment(), List.of(subject.name(), scenario.name()))) {
             child.expect(LoadedJvm.STARTED);
-            atStart.run();
+            delayDatabase.accept(Scenario.DELAY);
             Thread.sleep(Scenario.STEP_AT.toMillis());
             clock.set(scenario.step().negated());
             return child.finish();
