@@ -1,7 +1,7 @@
 package dev.sleet.segment.internal.keys;
 
 /** Evenly spaced IDs that one call has won from one segment. */
-record Run(long first, int length, long stride) implements Claim.Outcome {
+record Run(long first, int length, int stride) implements Claim.Outcome {
 
     /** Writes the IDs into the array from {@code index} on, and returns the index after the last. */
     int copyTo(long[] ids, int index) {

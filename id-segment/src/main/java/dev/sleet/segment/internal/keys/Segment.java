@@ -17,11 +17,11 @@ final class Segment {
     private final long first;
 
     /** The distance between two IDs: 1, or the number of regions. */
-    private final long stride;
+    private final int stride;
 
     private volatile long taken;
 
-    Segment(long first, long size, long stride) {
+    Segment(long first, long size, int stride) {
         this.first = first;
         this.size = size;
         this.stride = stride;

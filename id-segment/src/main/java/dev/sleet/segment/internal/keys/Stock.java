@@ -1,15 +1,15 @@
 package dev.sleet.segment.internal.keys;
 
 import java.util.ArrayList;
+import java.util.LinkedList;
 import java.util.List;
 import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
 
 /** One key's segments in the order in which they serve, and the claims that wait for them. Guarded by its buffer's lock. */
+@SuppressWarnings("JdkObsolete") // An ArrayDeque loses its elements if the heap is full when it has to grow.
 final class Stock {
-    // Linked, as an ArrayDeque loses its elements if the heap is full when it has to grow.
-    private final Queue<Segment> ahead = new ConcurrentLinkedQueue<>();
-    private final Queue<Claim> waiting = new ConcurrentLinkedQueue<>();
+    private final Queue<Segment> ahead = new LinkedList<>();
+    private final Queue<Claim> waiting = new LinkedList<>();
 
     /** Volatile, as handles read it without the lock. */
     private volatile Segment current = Segment.EMPTY;

@@ -44,7 +44,9 @@ final class SegmentCounters implements Counters, KeyIndex {
                 row.getObject(before + 5) == null ? null : row.getDouble(before + 5),
                 lifetime == null ? null : Duration.ofMillis(lifetime),
                 optionalLong(row, before + 7));
-        return new CounterRow(row.getString(before + 1), row.getLong(before + 2), overrides);
+        // Each key in memory keeps its settings, and most have none.
+        Overrides shared = overrides.equals(Overrides.NONE) ? Overrides.NONE : overrides;
+        return new CounterRow(row.getString(before + 1), row.getLong(before + 2), shared);
     }
 
     String lockingSelect(int names, Locking locking) {
