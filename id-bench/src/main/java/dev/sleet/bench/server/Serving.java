@@ -22,7 +22,7 @@ public final class Serving implements Callable<Integer> {
 
     @Parameters(
             paramLabel = "PART",
-            description = "Any of ${COMPLETION-CANDIDATES}. Default: all, in about two minutes.")
+            description = "Any of ${COMPLETION-CANDIDATES}. Default: all, in about four minutes.")
     List<Part> parts = List.of(Part.values());
 
     /** In lower case, as they are typed. */

@@ -14,7 +14,7 @@ final class Throughput {
     private static final double MOST_TIMES_P99 = 1.5;
 
     /** Many short turns, so that a slow spell of the machine strikes all the routes alike. */
-    private static final int ROUNDS = 7;
+    private static final int ROUNDS = 31;
 
     private static final int WARM_UP_ROUNDS = 4;
     private static final int SECONDS_PER_TURN = 1;
