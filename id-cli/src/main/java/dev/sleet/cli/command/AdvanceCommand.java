@@ -105,10 +105,11 @@ public final class AdvanceCommand implements Callable<Integer> {
     }
 
     private AdvanceReport apply(IdAdmin admin, AdvanceRequest request, AdvanceReport plan) {
+        String askForLost = lost == null ? "The database cannot tell how much it lost. Pass --lost. " : "";
         InputText.require(
                 !plan.assumed(),
-                "The database cannot tell how much it lost. Pass --lost. For leaf_alloc and other keys with no record of"
-                        + " their use, pass --rate and --processes too, or --margin alone. Nothing was changed.");
+                askForLost + "For leaf_alloc and other keys with no record of their use, pass --rate and --processes"
+                        + " too, or --margin alone. A dry run shows each key's margin. Nothing was changed.");
         try {
             return admin.advance(request);
         } catch (IdException e) {

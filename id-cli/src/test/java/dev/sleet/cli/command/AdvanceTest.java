@@ -114,6 +114,16 @@ class AdvanceTest {
     }
 
     @Test
+    void asksOnlyForTheFiguresThatAreMissing() {
+        Run.on(db, "key", "create", "order#").succeeded();
+
+        Run refused = Run.on(db, Run.words("advance --lost 2h --yes"));
+
+        refused.failed(ExitCode.BAD_INPUT, "--rate");
+        assertThat(refused.err()).doesNotContain("--lost");
+    }
+
+    @Test
     void isADryRunUnlessConfirmedAndConfirmsNoGuess() {
         Run.on(db, "next").succeeded();
         Run.on(db, "key", "create", "order").succeeded();
