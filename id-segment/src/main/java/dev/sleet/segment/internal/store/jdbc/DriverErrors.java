@@ -55,6 +55,11 @@ final class DriverErrors {
 
     private DriverErrors() {}
 
+    /** Its driver parses SQL itself, and refuses with unchecked exceptions. One with a cause only wraps another fault. */
+    static boolean isRefusalOfShardingSphere(Throwable thrown) {
+        return thrown.getCause() == null && thrown.getClass().getName().startsWith("org.apache.shardingsphere.");
+    }
+
     /** Judges one exception, and not its causes. */
     static Fault faultOf(Throwable thrown) {
         if (thrown instanceof SocketTimeoutException) {
@@ -64,7 +69,7 @@ final class DriverErrors {
             return Fault.TLS;
         }
         if (!(thrown instanceof SQLException error)) {
-            return Fault.OTHER;
+            return isRefusalOfShardingSphere(thrown) ? Fault.NOT_ROUTED : Fault.OTHER;
         }
         String state = Objects.requireNonNullElse(error.getSQLState(), "");
         Fault fault = Stream.of(ofMySqlCode(error.getErrorCode()), ofPhrase(error.toString()), ofState(state))

@@ -66,6 +66,11 @@ enum Fault {
             Reason.STATEMENT_REFUSED,
             "The database refuses one of Sleet's statements",
             "Check that the tables are as the migrations made them, and that no proxy or trigger is in the way."),
+    NOT_ROUTED(
+            Reason.UNSUPPORTED_DATABASE,
+            "ShardingSphere refuses one of Sleet's statements",
+            "Run Sleet's migrations directly on one of its databases, and declare their tables as single tables."
+                    + " Or give Sleet that database's own URL."),
     FILE(
             Reason.BAD_FILE,
             "The SQLite file cannot be opened",

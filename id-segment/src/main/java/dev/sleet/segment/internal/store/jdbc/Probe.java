@@ -29,9 +29,10 @@ final class Probe {
         try {
             statement.run();
             return Optional.empty();
-        } catch (Session.Failed e) {
+        } catch (RuntimeException e) {
             Fault fault = Fault.of(e);
-            if (saysNothingOfTheStatement(fault)) {
+            boolean isSqlFailure = e instanceof Session.Failed || fault == Fault.NOT_ROUTED;
+            if (!isSqlFailure || saysNothingOfTheStatement(fault)) {
                 throw e;
             }
             if (needsSavepoint) {

@@ -128,7 +128,8 @@ final class Resilience {
 
     /** Drivers wrap an {@link OutOfMemoryError} in an {@link SQLException}, though it says nothing of the database. */
     private static boolean isSqlFailure(Throwable thrown) {
-        return thrown instanceof SQLException && FullHeap.errorBehind(thrown) == null;
+        return (thrown instanceof SQLException || DriverErrors.isRefusalOfShardingSphere(thrown))
+                && FullHeap.errorBehind(thrown) == null;
     }
 
     private static Retry retry(Set<Fault> faults, int attempts, IntervalFunction pauses) {
