@@ -54,8 +54,9 @@ final class Advance {
     AdvanceReport apply() {
         Require.that(
                 !plan().assumed(),
-                "The database cannot tell how much it lost. Give the lost time. For leaf_alloc and other keys with no"
-                        + " record of their use, give the rate and the processes too, or an exact margin. Nothing was changed.");
+                "%sFor leaf_alloc and other keys with no record of their use, give the rate and the processes too, or"
+                        + " an exact margin. Nothing was changed.",
+                request.lost() == null ? "The database cannot tell how much it lost. Give the lost time. " : "");
         if (missingGrant.isPresent()) {
             throw new SetupException(
                     IdException.Reason.PRIVILEGE_MISSING, missingGrant.get(), "Nothing was changed.", null);

@@ -59,7 +59,8 @@ class AdvanceMarginsTest {
             assertThat(admin.planAdvance(request).assumed()).isTrue();
             assertThatThrownBy(() -> admin.advance(request))
                     .isInstanceOf(IllegalArgumentException.class)
-                    .hasMessageContaining("no record");
+                    .hasMessageContaining("no record")
+                    .hasMessageNotContaining("lost time");
         });
         assertThat(on.db().queryLong("SELECT SUM(next_value) FROM id_segment")).isEqualTo(5_000_001);
     }
