@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -120,10 +121,9 @@ class NoLeakTest {
         }
     }
 
-    @ParameterizedTest
-    @EnumSource(names = "SQLITE")
-    void theCallThatMeetsARollbackFindsTheLanesThreadStarted(Engine engine) {
-        try (Site site = new Site(engine)) {
+    @Test
+    void theCallThatMeetsARollbackFindsTheLanesThreadStarted() {
+        try (Site site = new Site(Engine.SQLITE)) {
             site.builder().build();
 
             assertThat(sleetThreads())

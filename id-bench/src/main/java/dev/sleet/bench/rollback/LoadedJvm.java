@@ -24,8 +24,7 @@ final class LoadedJvm {
         LongSupplier generator = subject.guardedSnowflake();
         LongSupplier nanoTime = System::nanoTime;
         SteadyLoad load = new SteadyLoad(length, nanoTime);
-        // A service has logged before its first fault. The first line of a JVM would charge the logger's start to a
-        // call.
+        // A service has logged before its first fault. Otherwise a call would pay for the logger's start.
         LoggerFactory.getLogger(LoadedJvm.class).error("This line only starts the logger.");
         // Now, so that the garbage of starting up is not collected during the run.
         System.gc();

@@ -39,8 +39,8 @@ record LeaseClaim(Tables tables, Terms terms, GuardReading guard, String token, 
             return new LeaseReply.OnHold(
                     heldUntilMillis,
                     "No worker ID can be claimed until " + Instant.ofEpochMilli(heldUntilMillis)
-                            + ", because a failover or"
-                            + " `sleet advance` has put claims on hold. IDs come from segments until then.");
+                            + ", because a failover or `sleet advance` has put claims on hold."
+                            + " IDs come from segments until then.");
         }
         allowed.stream().filter(row -> !isFree(row)).forEach(row -> free.clear(row.workerId()));
         while (!free.isEmpty()) {

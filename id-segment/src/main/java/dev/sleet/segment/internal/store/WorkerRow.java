@@ -3,8 +3,8 @@ package dev.sleet.segment.internal.store;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A row of {@code id_worker}: a lease for the Unix milliseconds {@code (fromMillis, untilMillis]}. The token is null once the lease
- * has been released or ended.
+ * A row of {@code id_worker}: a lease for the Unix milliseconds {@code (fromMillis, untilMillis]}. The token is
+ * null once the lease has been released or ended.
  */
 public record WorkerRow(
         int workerId,
