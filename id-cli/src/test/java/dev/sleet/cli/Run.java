@@ -10,6 +10,7 @@ import dev.sleet.testkit.Engine;
 import dev.sleet.testkit.TestDatabase;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.InputStream;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToIntFunction;
@@ -26,13 +27,17 @@ public record Run(int code, String out, String err) {
     }
 
     public static Run with(Map<String, String> environment, byte[] input, String... args) {
+        return with(environment, new ByteArrayInputStream(input), args);
+    }
+
+    public static Run with(Map<String, String> environment, InputStream input, String... args) {
         return of(environment, input, terminal -> new Sleet(terminal).run(args));
     }
 
-    public static Run of(Map<String, String> environment, byte[] input, ToIntFunction<Terminal> command) {
+    public static Run of(Map<String, String> environment, InputStream input, ToIntFunction<Terminal> command) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         ByteArrayOutputStream err = new ByteArrayOutputStream();
-        Terminal terminal = new Terminal(new ByteArrayInputStream(input), out, err, environment);
+        Terminal terminal = new Terminal(input, out, err, environment);
         int code = command.applyAsInt(terminal);
         terminal.flush();
         return new Run(code, out.toString(UTF_8), err.toString(UTF_8));

@@ -96,6 +96,12 @@ public final class DecodeCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
+        InputText.require(
+                layout != null || database.url().isPresent(),
+                "An ID does not tell its layout. Pass --layout default, twitter or js-safe, or pass --url to use the"
+                        + " stored one.");
+        // The input is awaited before the database is read, since the command that feeds it may not have its lease yet.
+        Lines input = arguments.isEmpty() || arguments.equals(List.of("-")) ? new Lines(terminal.in()) : null;
         Context context = context();
         if (regions != null) {
             // Any ID will do to have a bad count refused once, and not on every line.
@@ -103,8 +109,8 @@ public final class DecodeCommand implements Callable<Integer> {
         }
         String heading = FIRST_HEADINGS + (regions == null ? "holder" : "region  holder");
         try (RowPrinter<Decoded> rows = new RowPrinter<>(terminal, json, heading, this::line)) {
-            if (arguments.isEmpty() || arguments.equals(List.of("-"))) {
-                decodeInput(context, rows);
+            if (input != null) {
+                decodeInput(input, context, rows);
             } else {
                 for (String argument : arguments) {
                     argument.lines().forEach(line -> decodeAll(() -> "", () -> IdRows.ofArgument(line), context, rows));
@@ -125,10 +131,6 @@ public final class DecodeCommand implements Callable<Integer> {
         if (layout != null && namespace == null && !database.isNamedByArgument()) {
             return new Context(layout, Map.of());
         }
-        if (layout == null && database.url().isEmpty()) {
-            throw new IllegalArgumentException("An ID does not tell its layout. Pass --layout default, twitter or"
-                    + " js-safe, or pass --url to use the stored one.");
-        }
         String name = Objects.requireNonNullElse(namespace, GeneratorOptions.DEFAULT_NAMESPACE);
         return database.withAdmin(admin -> storedContext(admin, name));
     }
@@ -143,8 +145,7 @@ public final class DecodeCommand implements Callable<Integer> {
                 stored.layout(), admin.leases(name).stream().collect(Collectors.toMap(Lease::worker, lease -> lease)));
     }
 
-    private void decodeInput(Context context, RowPrinter<Decoded> rows) throws IOException {
-        Lines lines = new Lines(terminal.in());
+    private void decodeInput(Lines lines, Context context, RowPrinter<Decoded> rows) throws IOException {
         IdRows input = new IdRows(
                 column,
                 text -> terminal.note("Line " + lines.number() + " is taken as a heading: " + InputText.quote(text)));

@@ -22,6 +22,7 @@ public final class Lines {
     private final BufferedReader reader;
     private long number;
 
+    /** Waits for the first bytes, which tell the encoding. */
     public Lines(InputStream in) throws IOException {
         BOMInputStream bytes = BOMInputStream.builder()
                 .setInputStream(in)

@@ -1,5 +1,6 @@
 package dev.sleet.cli.command;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
@@ -11,6 +12,9 @@ import dev.sleet.segment.IdDatabase;
 import dev.sleet.testkit.Engine;
 import dev.sleet.testkit.SteppedClock;
 import dev.sleet.testkit.TestDatabase;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.LongStream;
@@ -141,6 +145,29 @@ class CommandsTest {
                     .containsExactly(true, false, true);
             Run.on(db, "decode", "--url", db.url(), "--layout", "twitter", "" + id)
                     .failed(ExitCode.NEEDS_CHANGE, "has the layout default");
+        }
+    }
+
+    @Test
+    void decodeKnowsTheNamespaceAndHolderOfANextThatIsSlowerToStart() {
+        try (TestDatabase db = Run.migrated(Engine.SQLITE)) {
+            InputStream slowNext = new InputStream() {
+                private InputStream printed;
+
+                @Override
+                public int read() throws IOException {
+                    if (printed == null) {
+                        printed = new ByteArrayInputStream(
+                                Run.on(db, "next").out().getBytes(UTF_8));
+                    }
+                    return printed.read();
+                }
+            };
+
+            assertThat(Run.with(Run.environmentOf(db), slowNext, "decode")
+                            .succeeded()
+                            .out())
+                    .contains(":" + ProcessHandle.current().pid());
         }
     }
 

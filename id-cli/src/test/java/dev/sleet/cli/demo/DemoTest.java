@@ -10,6 +10,7 @@ import dev.sleet.core.UnavailableException;
 import dev.sleet.hybrid.Mode;
 import dev.sleet.testkit.Engine;
 import dev.sleet.testkit.TestDatabase;
+import java.io.InputStream;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -126,7 +127,7 @@ class DemoTest {
             String... args) {
         return Run.of(
                 environment,
-                new byte[0],
+                InputStream.nullInputStream(),
                 terminal -> new CommandLine(new DemoCommand(terminal, new DatabaseOptions(terminal), script, tamper))
                         .setErr(terminal.err())
                         .execute(args));
