@@ -9,7 +9,9 @@ import com.baomidou.mybatisplus.annotation.TableId;
 import com.baomidou.mybatisplus.annotation.TableName;
 import com.baomidou.mybatisplus.core.MybatisConfiguration;
 import com.baomidou.mybatisplus.core.MybatisSqlSessionFactoryBuilder;
+import com.baomidou.mybatisplus.core.handlers.PostInitTableInfoHandler;
 import com.baomidou.mybatisplus.core.mapper.BaseMapper;
+import com.baomidou.mybatisplus.core.metadata.TableInfo;
 import com.baomidou.mybatisplus.core.toolkit.GlobalConfigUtils;
 import com.baomidou.mybatisplus.core.toolkit.IdWorker;
 import dev.sleet.core.ClosedException;
@@ -22,6 +24,7 @@ import java.util.List;
 import java.util.UUID;
 import java.util.function.Supplier;
 import org.apache.ibatis.mapping.Environment;
+import org.apache.ibatis.session.Configuration;
 import org.apache.ibatis.session.SqlSession;
 import org.apache.ibatis.session.SqlSessionFactory;
 import org.apache.ibatis.transaction.jdbc.JdbcTransactionFactory;
@@ -97,12 +100,54 @@ class MybatisPlusWiringTest {
     }
 
     @Test
-    void aFactoryBuiltLaterIsServedInAChildContextOrOnceSpringHasInitializedIt() {
+    void aFactoryBuiltAfterTheStartIsServedFromItsFirstRow() {
         onWorker(700).run(app -> {
-            SqlSessionFactory late = factory(Notes.class);
-            app.getAutowireCapableBeanFactory().initializeBean(late, "late");
-            assertThat(workerOf(late)).isEqualTo(700);
+            assertThat(workerOf(factory(Notes.class))).isEqualTo(700);
+            assertThat(workerOf(IdWorker.getId())).isEqualTo(700);
 
+            SqlSessionFactory mappedLater = new MybatisSqlSessionFactoryBuilder().build(configuration());
+            mappedLater.getConfiguration().addMapper(Notes.class);
+            assertThat(workerOf(mappedLater)).isEqualTo(700);
+            assertThat(workerOf(IdWorker.getId())).isEqualTo(700);
+        });
+    }
+
+    @Test
+    void aFactoryBuiltAfterTheStartKeepsItsOwnTableHandlerAndIsRefusedItsOwnGenerator() {
+        List<String> tables = new ArrayList<>();
+        onWorker(700).run(app -> {
+            MybatisConfiguration handled = configuration();
+            GlobalConfigUtils.getGlobalConfig(handled).setPostInitTableInfoHandler(new PostInitTableInfoHandler() {
+                @Override
+                public TableInfo postTableInfo(TableInfo table, Configuration configuration) {
+                    tables.add(table.getTableName());
+                    return table;
+                }
+            });
+            handled.addMapper(Notes.class);
+            assertThat(workerOf(new MybatisSqlSessionFactoryBuilder().build(handled)))
+                    .isEqualTo(700);
+            assertThat(tables).containsExactly("note");
+
+            MybatisConfiguration numbered = configuration();
+            GlobalConfigUtils.getGlobalConfig(numbered).setIdentifierGenerator(entity -> 1L);
+            assertThatThrownBy(() -> numbered.addMapper(Notes.class))
+                    .hasMessageContaining("has an IdentifierGenerator of its own");
+        });
+    }
+
+    @Test
+    void aFactoryThatAnInnerContextBuiltDoesNotTakeIdWorkerWithIt() {
+        onWorker(700).run(outer -> {
+            onWorker(701)
+                    .run(inner -> assertThat(workerOf(factory(Notes.class))).isEqualTo(701));
+            assertThat(workerOf(IdWorker.getId())).isEqualTo(700);
+        });
+    }
+
+    @Test
+    void aFactoryInAChildContextIsServed() {
+        onWorker(700).run(app -> {
             try (AnnotationConfigApplicationContext child = new AnnotationConfigApplicationContext()) {
                 child.setParent(app.getSourceApplicationContext());
                 child.registerBean(SqlSessionFactory.class, () -> factory(Notes.class));
@@ -151,12 +196,8 @@ class MybatisPlusWiringTest {
         Apps.inMemory()
                 .withBean(SqlSessionFactory.class, () -> factory(KeyedNotes.class))
                 .run(app -> {
-                    KeyedNote note = new KeyedNote();
-                    try (SqlSession session =
-                            app.getBean(SqlSessionFactory.class).openSession(true)) {
-                        session.getMapper(KeyedNotes.class).insert(note);
-                    }
-                    assertThat(note.id).isOne();
+                    assertThat(keyedIdOf(app.getBean(SqlSessionFactory.class))).isOne();
+                    assertThat(keyedIdOf(factory(KeyedNotes.class))).isEqualTo(2);
                 });
     }
 
@@ -189,11 +230,23 @@ class MybatisPlusWiringTest {
     }
 
     private static SqlSessionFactory factory(Class<?> mapper) {
-        var source = new DriverManagerDataSource("jdbc:h2:mem:" + UUID.randomUUID() + ";DB_CLOSE_DELAY=-1");
-        new JdbcTemplate(source).execute("CREATE TABLE note (id BIGINT PRIMARY KEY)");
-        var configuration = new MybatisConfiguration(new Environment("test", new JdbcTransactionFactory(), source));
+        MybatisConfiguration configuration = configuration();
         configuration.addMapper(mapper);
         return new MybatisSqlSessionFactoryBuilder().build(configuration);
+    }
+
+    private static MybatisConfiguration configuration() {
+        var source = new DriverManagerDataSource("jdbc:h2:mem:" + UUID.randomUUID() + ";DB_CLOSE_DELAY=-1");
+        new JdbcTemplate(source).execute("CREATE TABLE note (id BIGINT PRIMARY KEY)");
+        return new MybatisConfiguration(new Environment("test", new JdbcTransactionFactory(), source));
+    }
+
+    private static long keyedIdOf(SqlSessionFactory factory) {
+        KeyedNote note = new KeyedNote();
+        try (SqlSession session = factory.openSession(true)) {
+            session.getMapper(KeyedNotes.class).insert(note);
+        }
+        return note.id;
     }
 
     private static int workerOf(SqlSessionFactory factory) {

@@ -55,9 +55,10 @@ public sealed class MybatisFactories
         return bean;
     }
 
-    /** By now the mappers have been registered, so their entities can be checked before the first request. */
+    /** By now the factories are complete, so their settings and entities can be checked before the first request. */
     @Override
     public void afterSingletonsInstantiated() {
+        served.keySet().forEach(this::serve);
         served.forEach((configuration, interceptor) -> MapperTypes.insertedBy(configuration)
                 .forEach(type -> interceptor.attributesOf(type).forEach(sources::require)));
     }
@@ -83,15 +84,15 @@ public sealed class MybatisFactories
     }
 
     final void serve(Configuration configuration) {
-        served.computeIfAbsent(configuration, unserved -> {
-            InsertInterceptor interceptor = interceptorOf(configuration);
-            prepare(configuration, interceptor.contexts());
-            interceptor.contexts().add(sources);
-            return interceptor;
+        InsertInterceptor interceptor = served.computeIfAbsent(configuration, unserved -> {
+            InsertInterceptor found = interceptorOf(configuration);
+            found.contexts().add(sources);
+            return found;
         });
+        prepare(configuration, interceptor.contexts());
     }
 
-    /** Does whatever else a factory needs before it is served. Plain MyBatis needs nothing. */
+    /** Does whatever else a factory needs, each time that it is seen. Plain MyBatis needs nothing. */
     void prepare(Configuration configuration, OpenContexts contexts) {}
 
     /** Returns the attributes of a class, and refuses those that MyBatis could not fill. */

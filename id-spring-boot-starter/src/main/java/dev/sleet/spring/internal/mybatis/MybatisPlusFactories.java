@@ -15,9 +15,7 @@ import dev.sleet.spring.internal.entity.IdAttribute;
 import dev.sleet.spring.internal.entity.IdAttributes;
 import dev.sleet.spring.internal.entity.Sources;
 import java.util.List;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Collectors;
+import java.util.function.Consumer;
 import org.apache.ibatis.session.Configuration;
 
 /**
@@ -30,44 +28,31 @@ public final class MybatisPlusFactories extends MybatisFactories {
 
     private final Sources sources;
     private final boolean servesAssignedIds;
-
-    /** The factories that were there before this context began to start. They may belong to another application. */
-    private final Set<Configuration> older = ConcurrentHashMap.newKeySet();
-
-    private volatile boolean starting = true;
+    private final Consumer<Configuration> onNewMapper = this::serve;
 
     public MybatisPlusFactories(Sources sources, boolean servesAssignedIds) {
         super(sources);
         this.sources = sources;
         this.servesAssignedIds = servesAssignedIds;
-        older.addAll(allWithEntities());
         if (servesAssignedIds) {
             ID_WORKER_CONTEXTS.add(sources);
             reclaimIdWorker();
         }
+        MapperWatch.add(onNewMapper);
     }
 
-    /** Any bean may have built a factory and kept it to itself. Its entities give it away. */
     @Override
     public Object postProcessAfterInitialization(Object bean, String name) {
-        if (starting) {
-            allWithEntities().stream().filter(found -> !older.contains(found)).forEach(this::serve);
-        }
         reclaimIdWorker();
         return super.postProcessAfterInitialization(bean, name);
     }
 
     @Override
-    public void afterSingletonsInstantiated() {
-        starting = false;
-        older.clear();
-        super.afterSingletonsInstantiated();
-    }
-
-    @Override
     public void destroy() {
+        MapperWatch.remove(onNewMapper);
         super.destroy();
         ID_WORKER_CONTEXTS.remove(sources);
+        reclaimIdWorker();
     }
 
     @Override
@@ -85,6 +70,7 @@ public final class MybatisPlusFactories extends MybatisFactories {
                                 + " or remove sleet.mybatis-plus.enabled and put @SleetId on the entities that Sleet should serve.");
             }
             settings.setIdentifierGenerator(new MybatisPlusIds(contexts::newest));
+            reclaimIdWorker();
         }
     }
 
@@ -119,12 +105,5 @@ public final class MybatisPlusFactories extends MybatisFactories {
         if (servesAssignedIds) {
             IdWorker.setIdentifierGenerator(ID_WORKER);
         }
-    }
-
-    @SuppressWarnings("deprecation") // Nothing else in its API lists the factories.
-    private static Set<Configuration> allWithEntities() {
-        return TableInfoHelper.getTableInfos().stream()
-                .map(TableInfo::getConfiguration)
-                .collect(Collectors.toSet());
     }
 }
