@@ -10,6 +10,7 @@ import dev.sleet.core.UnavailableException;
 import dev.sleet.core.internal.Events;
 import dev.sleet.core.internal.Require;
 import dev.sleet.core.internal.cursor.Cursor;
+import dev.sleet.core.internal.cursor.FastPath;
 import dev.sleet.hybrid.internal.Settings;
 import dev.sleet.hybrid.internal.runtime.Engine;
 import dev.sleet.hybrid.internal.runtime.Startup;
@@ -28,15 +29,14 @@ import java.util.concurrent.CompletableFuture;
  * <p>No ID repeats within a namespace, whatever any clock does, as long as the database keeps what it commits. One
  * generator's IDs rise across threads and across switches. Build one for each process, and share it.
  */
-public final class HybridIdGenerator implements IdGenerator, AutoCloseable {
+public final class HybridIdGenerator extends FastPath implements IdGenerator, AutoCloseable {
     private final Settings settings;
     private final Engine engine;
-    private final Cursor cursor;
 
-    private HybridIdGenerator(Settings settings, Engine engine) {
+    private HybridIdGenerator(Settings settings, long mustExceed) {
+        super(settings.forCursor());
         this.settings = settings;
-        this.engine = engine;
-        this.cursor = engine.cursor();
+        this.engine = Startup.run(settings, this, mustExceed);
     }
 
     /** Returns a builder for a generator on {@code database}. */
@@ -46,7 +46,7 @@ public final class HybridIdGenerator implements IdGenerator, AutoCloseable {
 
     @Override
     public long nextId() {
-        long id = cursor.tryNextId();
+        long id = tryNextId();
         return id != Cursor.NO_ID ? id : engine.blockingCalls().nextId();
     }
 
@@ -238,7 +238,7 @@ public final class HybridIdGenerator implements IdGenerator, AutoCloseable {
                     maxClockSkew,
                     maxLead,
                     callTimeout);
-            return new HybridIdGenerator(settings, Startup.run(settings, mustExceed));
+            return new HybridIdGenerator(settings, mustExceed);
         }
 
         private void checkConflicts() {

@@ -5,11 +5,8 @@ import static dev.sleet.core.internal.Timeline.NANOS_PER_MILLI;
 import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 
 /**
- * The half of a {@link Cursor} that knows about clocks: which readings may open a millisecond, and which last did.
- *
- * <p>It is a superclass, and copies the {@link Window}, only so that all that a call reads lies in one object. A call
- * that comes once in a while finds the processor's caches cold, and each further object costs it more than all its
- * arithmetic.
+ * The half of a {@link FastPath} that knows about clocks: which readings may open a millisecond, and which last did. It is
+ * a superclass, and copies the {@link Window}, so that all that a call reads lies in one object.
  */
 abstract class ClockGate {
     /** From {@link #admit}. No worker's bits are negative. */
@@ -30,7 +27,7 @@ abstract class ClockGate {
     private volatile long toleranceNanos;
 
     /** The highest trusted reading of the wall clock, from which rollbacks are measured. */
-    private volatile long highestWallMillis = Long.MIN_VALUE;
+    private volatile long highestWallMillis;
 
     /** The {@code nanoTime} at which a clock last began a millisecond. Counting on is paced from there. */
     private volatile long followedClockAtNanos;
@@ -44,12 +41,13 @@ abstract class ClockGate {
         int versionBefore = version;
         long bits = workerBits;
         long errorNanos = wallMillis * NANOS_PER_MILLI - nanos - offsetNanos;
-        boolean isInWindow = wallMillis >= firstMillis
-                && wallMillis <= lastMillis
-                && errorNanos >= -toleranceNanos
-                && errorNanos <= toleranceNanos;
-        boolean isOneWindow = (versionBefore & 1) == 0 && version == versionBefore;
-        if (!isInWindow || !isOneWindow || wallMillis < highestWallMillis) {
+        // Negative if any one margin is. On a cold processor, a branch for each would cost a tenth of the call.
+        long margins = (wallMillis - firstMillis)
+                | (lastMillis - wallMillis)
+                | (wallMillis - highestWallMillis)
+                | (toleranceNanos - Math.abs(errorNanos));
+        boolean isOneWindow = version == (versionBefore & ~1);
+        if (margins < 0 || !isOneWindow) {
             return REFUSED;
         }
         // A plain store is enough. If a stalled thread lowers the reading, the next call or tick raises it again.
@@ -57,8 +55,8 @@ abstract class ClockGate {
         return bits;
     }
 
-    /** Sets the window within which the cursor opens milliseconds by itself. */
-    public final synchronized void follow(Window next) {
+    /** Takes over a window. Only one thread at a time may call this. */
+    final void copy(Window next) {
         int versionBefore = version;
         version = versionBefore + 1;
         workerBits = next.workerBits();

@@ -1,11 +1,12 @@
 package dev.sleet.core.internal.cursor;
 
+import static dev.sleet.core.internal.cursor.FastPath.CLOSED;
+import static dev.sleet.core.internal.cursor.FastPath.NO_READING;
+
 import dev.sleet.core.ClosedException;
 import dev.sleet.core.internal.IdRange;
 import dev.sleet.core.internal.IdSpace;
 import dev.sleet.core.internal.Timeline;
-import java.time.InstantSource;
-import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 
 /**
  * The atomic word that holds a generator's last ID. Every ID is published by a compare-and-set on it, exceeds the value
@@ -20,119 +21,52 @@ import java.util.concurrent.atomic.AtomicLongFieldUpdater;
  *   <li>Anything else goes to the {@link Guide}, which chooses a range and calls {@link #nextOnLease} or
  *       {@link #nextInLane}.
  * </ol>
+ *
+ * <p>The word and the first two ways are in the {@link FastPath}.
  */
-public final class Cursor extends ClockGate {
+public final class Cursor {
     /** Returned in place of an ID when nothing was issued. No ID is 0. */
     public static final long NO_ID = 0;
 
     /** Returned in place of an ID when the millisecond is full, and ID time may not move on yet. */
     public static final long TOO_FAST = -1;
 
-    /** The word of a closed cursor. It is no ID, and its sequence bits are full, so nothing can be added to it. */
-    private static final long CLOSED = -1;
-
-    private static final long NO_READING = Long.MIN_VALUE;
-    private static final int BACK_OFF_SPINS = 256;
-
-    /** 2^64 divided by the golden ratio. The top bits of a product with it are spread evenly, whatever the factor. */
-    private static final long SCRAMBLE = 0x9E3779B97F4A7C15L;
-
     /** The most IDs that a tick of the clock skips in the lane: enough to break a pattern, too few to waste a segment. */
     private static final int LONGEST_SKIP = 16;
 
-    private static final AtomicLongFieldUpdater<Cursor> WORD = AtomicLongFieldUpdater.newUpdater(Cursor.class, "word");
-    private static final AtomicLongFieldUpdater<Cursor> OPEN_AT =
-            AtomicLongFieldUpdater.newUpdater(Cursor.class, "openAtWallMillis");
-
-    private volatile long word;
-
-    /** While the wall clock shows this reading, a call may add one. It is set only after an ID has been issued. */
-    private volatile long openAtWallMillis = NO_READING;
-
-    /** Whether a call has waited so long that newcomers must leave the next millisecond to it. */
-    private volatile boolean reserved;
-
-    private volatile long lastAtClose;
-
-    private final InstantSource clock;
+    private final FastPath path;
     private final Timeline timeline;
     private final IdSpace space;
     private final Pace pace;
-
-    // Copies of what the fields above hold, so that an ordinary call reads no other object.
-    private final boolean onSystemClocks;
-    private final long epochMillis;
-    private final int timeShift;
-    private final long sequenceMask;
+    private volatile long lastAtClose;
 
     /** Creates a cursor whose IDs have the time {@code firstMillis} or a later one. */
     public Cursor(CursorSettings settings, long firstMillis) {
-        super(settings.timeline().nanoTime());
-        this.clock = settings.clock();
+        this(new FastPath(settings), settings, firstMillis);
+    }
+
+    /** Does the same on a path that is new, and was made with the same settings. */
+    public Cursor(FastPath path, CursorSettings settings, long firstMillis) {
+        this.path = path;
         this.timeline = settings.timeline();
-        this.onSystemClocks = clock.equals(InstantSource.system()) && timeline.equals(Timeline.system());
         this.space = new IdSpace(settings.layout());
-        this.epochMillis = space.epoch();
-        this.timeShift = settings.layout().workerBits() + settings.layout().sequenceBits();
-        this.sequenceMask = space.sequenceSize() - 1L;
-        this.pace = new Pace(settings.maxLead(), followedClockAtNanos());
+        this.pace = new Pace(settings.maxLead(), path.followedClockAtNanos());
         // -2, not -1: after a full millisecond, the first ID would skip its random start.
-        this.word = space.lowestId(firstMillis) - 2;
+        path.word = space.lowestId(firstMillis) - 2;
     }
 
     /** Returns the next ID, or {@link #NO_ID} if the guide has to be asked. It never waits. */
     public long tryNextId() {
-        while (true) {
-            long wallMillis = onSystemClocks ? System.currentTimeMillis() : clock.millis();
-            if (wallMillis != openAtWallMillis) {
-                return tryOpen(wallMillis);
-            }
-            // A range holds all of a worker's sequence numbers in a millisecond, so any that is left is ours.
-            long last = word;
-            if ((~last & sequenceMask) == 0) {
-                return NO_ID;
-            }
-            if (WORD.compareAndSet(this, last, last + 1)) {
-                return last + 1;
-            }
-            backOff();
-        }
+        return path.tryNextId();
     }
 
-    private long tryOpen(long wallMillis) {
-        long nanos = onSystemClocks ? System.nanoTime() : timeline.nanoTime();
-        long last = word;
-        long startOfMillisecond = (wallMillis - epochMillis) << timeShift;
-        long workerBits = admit(wallMillis, nanos);
-        if (workerBits == REFUSED || startOfMillisecond <= last || last == CLOSED || reserved) {
-            return NO_ID;
-        }
-        noteFollowingClock(nanos);
-        long id = startOfMillisecond | workerBits | firstSequence(last, startOfMillisecond, nanos);
-        if (!WORD.compareAndSet(this, last, id)) {
-            return NO_ID;
-        }
-        OPEN_AT.lazySet(this, wallMillis);
-        return id;
+    /** Sets the window within which the cursor opens milliseconds by itself. */
+    public synchronized void follow(Window window) {
+        path.copy(window);
     }
 
-    /** Leaves the word's cache line with the winner for a moment, which serves all threads sooner than a tug of war. */
-    private static void backOff() {
-        for (int i = 0; i < BACK_OFF_SPINS; i++) {
-            Thread.onSpinWait();
-        }
-    }
-
-    /**
-     * After a full millisecond, demand is high and no ID is wasted. Otherwise a millisecond starts somewhere in the second
-     * quarter of its sequence, so that sparse IDs spread evenly over shards, and miss generators that start near 0.
-     */
-    private long firstSequence(long last, long startOfMillisecond, long nanos) {
-        if ((~last & sequenceMask) == 0 && (startOfMillisecond >> timeShift) == (last >> timeShift) + 1) {
-            return 0;
-        }
-        long quarter = (sequenceMask + 1) >> 2;
-        return quarter | ((((last + nanos) * SCRAMBLE) >>> Integer.SIZE) & (quarter - 1));
+    ClockGate gate() {
+        return path;
     }
 
     /**
@@ -140,9 +74,9 @@ public final class Cursor extends ClockGate {
      * how many IDs that was. Call it only just after an ID has been issued.
      */
     int takeRun(long[] ids, int offset) {
-        long last = word;
-        int run = (int) Math.min(~last & sequenceMask, ids.length - offset);
-        if (run == 0 || !WORD.compareAndSet(this, last, last + run)) {
+        long last = path.word;
+        int run = (int) Math.min(path.leftInMillisecond(last), ids.length - offset);
+        if (run == 0 || !path.replaceWord(last, last + run)) {
             return 0;
         }
         for (int i = 0; i < run; i++) {
@@ -158,12 +92,12 @@ public final class Cursor extends ClockGate {
      * @return the ID, {@link #NO_ID} or {@link #TOO_FAST}
      */
     public long nextOnLease(IdRange lease, long clockMillis, long ceilingMillis, long nanos) {
-        long last = word;
+        long last = path.word;
         if (last == CLOSED || !space.hasRoom(lease, last)) {
             return NO_ID;
         }
         if (clockMillis > space.timeOf(last) && clockMillis >= space.timeOf(lease.first())) {
-            noteFollowingClock(nanos);
+            path.noteFollowingClock(nanos);
             return publish(last, firstIdAt(clockMillis, lease, last, nanos), lease);
         }
         return lease.contains(last + 1) ? publish(last, last + 1, lease) : countOn(last, lease, ceilingMillis, nanos);
@@ -171,14 +105,14 @@ public final class Cursor extends ClockGate {
 
     /** As {@link #nextOnLease}, for a segment of the lane, whose time no clock moves. */
     public long nextInLane(IdRange segment, long wallMillis, long ceilingMillis, long nanos) {
-        long last = word;
+        long last = path.word;
         if (last == CLOSED || !space.hasRoom(segment, last)) {
             return NO_ID;
         }
         if (!segment.contains(last + 1)) {
             return countOn(last, segment, ceilingMillis, nanos);
         }
-        long openAt = openAtWallMillis;
+        long openAt = path.openAtWallMillis;
         boolean clockHasTicked = openAt != NO_READING && openAt != wallMillis;
         long skip = clockHasTicked ? Math.min(randomSkip(), segment.leftInMillisecond(last + 1)) : 0;
         return publish(last, last + 1 + skip, segment);
@@ -192,7 +126,7 @@ public final class Cursor extends ClockGate {
     /** Begins the range's next millisecond without waiting for a clock to show it. */
     private long countOn(long last, IdRange range, long ceilingMillis, long nanos) {
         long millis = Math.max(space.timeOf(last) + 1, space.timeOf(range.first()));
-        if (millis > ceilingMillis || !pace.tryCountOn(followedClockAtNanos(), nanos)) {
+        if (millis > ceilingMillis || !pace.tryCountOn(path.followedClockAtNanos(), nanos)) {
             return TOO_FAST;
         }
         long id = publish(last, firstIdAt(millis, range, last, nanos), range);
@@ -204,32 +138,32 @@ public final class Cursor extends ClockGate {
 
     private long firstIdAt(long millis, IdRange range, long last, long nanos) {
         long startOfMillisecond = space.lowestId(millis);
-        return startOfMillisecond | range.owner() | firstSequence(last, startOfMillisecond, nanos);
+        return startOfMillisecond | range.owner() | path.firstSequence(last, startOfMillisecond, nanos);
     }
 
     private long publish(long last, long id, IdRange range) {
         if (id <= last || !range.contains(id)) {
             throw new IllegalStateException("id=" + id + " does not follow last=" + last + " in " + range);
         }
-        return WORD.compareAndSet(this, last, id) ? id : NO_ID;
+        return path.replaceWord(last, id) ? id : NO_ID;
     }
 
     /** Lets calls add one for as long as the wall clock shows this reading. Call it only after an ID has been issued. */
     public void keepOpenAt(long wallMillis) {
-        openAtWallMillis = wallMillis;
+        path.openAtWallMillis = wallMillis;
     }
 
     /** Makes the next call check its clocks, even within the millisecond that is open. */
     public void recheck() {
-        openAtWallMillis = NO_READING;
+        path.openAtWallMillis = NO_READING;
     }
 
     void setReserved(boolean forWaitingCall) {
-        reserved = forWaitingCall;
+        path.reserved = forWaitingCall;
     }
 
     boolean isReserved() {
-        return reserved;
+        return path.reserved;
     }
 
     long napNanos() {
@@ -238,7 +172,7 @@ public final class Cursor extends ClockGate {
 
     /** Returns the last ID. Once the cursor is closed, that is final. */
     public long last() {
-        long last = word;
+        long last = path.word;
         return last == CLOSED ? lastAtClose : last;
     }
 
@@ -248,7 +182,7 @@ public final class Cursor extends ClockGate {
     }
 
     public boolean isClosed() {
-        return word == CLOSED;
+        return path.word == CLOSED;
     }
 
     void checkOpen() {
@@ -259,9 +193,9 @@ public final class Cursor extends ClockGate {
 
     /** Stops issuing. No compare-and-set can succeed after this, so {@link #last()} covers every ID ever returned. */
     public synchronized void close() {
-        for (long last = word; last != CLOSED; last = word) {
+        for (long last = path.word; last != CLOSED; last = path.word) {
             lastAtClose = last;
-            WORD.compareAndSet(this, last, CLOSED);
+            path.replaceWord(last, CLOSED);
         }
     }
 }

@@ -17,7 +17,7 @@ public final class WarmUp {
 
     private static final int CURSORS_PER_ROUND = 400;
     private static final long REST_NANOS = Duration.ofMillis(2).toNanos();
-    private static final Window ALWAYS = new Window(0, Long.MIN_VALUE, Long.MAX_VALUE, 0, Long.MAX_VALUE);
+    private static final Window ALWAYS = new Window(0, 0, Long.MAX_VALUE, 0, Long.MAX_VALUE);
     private static final AtomicBoolean HAS_BEGUN = new AtomicBoolean();
 
     private WarmUp() {}
@@ -51,15 +51,18 @@ public final class WarmUp {
         }
     }
 
-    /** Compiled code leaves out the paths that it has never seen taken, and is thrown away when one is. */
-    private static void takeEachPath(Cursor cursor, boolean alsoRefusals) {
-        if (alsoRefusals) {
+    /**
+     * Compiled code leaves out the paths that it has never seen taken, and is thrown away when one is. It runs straight
+     * through the commonest, which should be the opening of a millisecond, since that is the one that runs cold.
+     */
+    private static void takeEachPath(Cursor cursor, boolean alsoRarePaths) {
+        if (alsoRarePaths) {
             cursor.tryNextId();
         }
         cursor.follow(ALWAYS);
         cursor.tryNextId();
-        cursor.tryNextId();
-        if (alsoRefusals) {
+        if (alsoRarePaths) {
+            cursor.tryNextId();
             cursor.recheck();
             cursor.tryNextId();
         }

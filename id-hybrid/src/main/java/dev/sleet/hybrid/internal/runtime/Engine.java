@@ -42,13 +42,12 @@ public final class Engine implements Lifecycle.Client {
     /** Set once the first claim has been answered. No route is chosen before that. */
     private volatile @Nullable Future<?> timer;
 
-    /** @param firstMillis the earliest time that an ID may have */
-    Engine(Settings settings, NamespaceLedger ledger, ReferenceClock clocks, Lifespan lifespan, long firstMillis) {
+    Engine(Settings settings, NamespaceLedger ledger, ReferenceClock clocks, Lifespan lifespan, Cursor cursor) {
         this.settings = settings;
         this.lifecycle = settings.backend().lifecycle();
         Moment now = clocks.now();
         CursorSettings forCursor = settings.forCursor();
-        this.cursor = new Cursor(forCursor, firstMillis);
+        this.cursor = cursor;
         RollbackGuard guard =
                 new RollbackGuard(settings.policy(), cursor, Math.min(now.wallMillis(), now.referenceMillis()));
         LeaseKeeper leases = new LeaseKeeper(settings, ledger.leases(), clocks, cursor, this::afterReply);
@@ -122,10 +121,6 @@ public final class Engine implements Lifecycle.Client {
     /** Stops issuing, and gives the release of the lease a second. */
     public void close() {
         lifecycle.stop(this);
-    }
-
-    public Cursor cursor() {
-        return cursor;
     }
 
     public BlockingCalls blockingCalls() {

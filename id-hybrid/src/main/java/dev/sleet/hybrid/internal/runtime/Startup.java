@@ -3,6 +3,8 @@ package dev.sleet.hybrid.internal.runtime;
 import dev.sleet.core.IdEvent;
 import dev.sleet.core.UnavailableException;
 import dev.sleet.core.internal.UserText;
+import dev.sleet.core.internal.cursor.Cursor;
+import dev.sleet.core.internal.cursor.FastPath;
 import dev.sleet.core.internal.cursor.Lifespan;
 import dev.sleet.hybrid.internal.Settings;
 import dev.sleet.hybrid.internal.clock.ClockReading;
@@ -25,13 +27,13 @@ public final class Startup {
         this.settings = settings;
     }
 
-    /** Returns a generator that can issue, and whose IDs are above {@code mustExceed}. */
-    public static Engine run(Settings settings, long mustExceed) {
+    /** Returns a generator that can issue on this new path, and whose IDs are above {@code mustExceed}. */
+    public static Engine run(Settings settings, FastPath path, long mustExceed) {
         Rehearsal.beginOnce(settings);
-        return new Startup(settings).start(mustExceed);
+        return new Startup(settings).start(path, mustExceed);
     }
 
-    private Engine start(long mustExceed) {
+    private Engine start(FastPath path, long mustExceed) {
         NamespaceLedger ledger = new NamespaceLedger(settings.backend(), terms(), settings.events());
         NamespaceLedger.Survey<ClockReading> survey = ledger.survey(this::readDatabaseClock);
         ReferenceClock clocks = settleTime(survey.clock(), survey.workers());
@@ -42,7 +44,8 @@ public final class Startup {
             ledger.register();
         }
 
-        Engine engine = new Engine(settings, ledger, clocks, lifespan, firstMillis(survey.workers(), nowMillis));
+        Cursor cursor = new Cursor(path, settings.forCursor(), firstMillis(survey.workers(), nowMillis));
+        Engine engine = new Engine(settings, ledger, clocks, lifespan, cursor);
         try {
             engine.start();
             return engine;
