@@ -1,7 +1,7 @@
 package dev.sleet.hybrid.lincheck;
 
 import dev.sleet.core.ClosedException;
-import dev.sleet.core.internal.cursor.Cursor;
+import dev.sleet.core.internal.cursor.FastPath;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -64,7 +64,7 @@ final class History {
                         .allMethods()
                         .treatAsAtomic())
                 // A bounded spin that touches no memory, which the checker would take for a livelock.
-                .addGuarantee(ManagedStrategyGuaranteeKt.forClasses(Cursor.class.getName())
+                .addGuarantee(ManagedStrategyGuaranteeKt.forClasses(FastPath.class.getName())
                         .methods("backOff")
                         .ignore());
     }

@@ -80,14 +80,18 @@ final class Node implements Timeline, Scheduler {
     long lastDrawn() {
         try {
             if (cursor == null) {
-                Field field = HybridIdGenerator.class.getDeclaredField("cursor");
-                field.setAccessible(true);
-                cursor = (Cursor) field.get(ids);
+                cursor = (Cursor) fieldOf(fieldOf(ids, "engine"), "cursor");
             }
             return cursor.last();
         } catch (ReflectiveOperationException e) {
             throw new LinkageError("The generator has no cursor", e);
         }
+    }
+
+    private static Object fieldOf(Object owner, String name) throws ReflectiveOperationException {
+        Field field = owner.getClass().getDeclaredField(name);
+        field.setAccessible(true);
+        return field.get(owner);
     }
 
     boolean isRunning() {

@@ -39,6 +39,9 @@ public class FastPath extends ClockGate {
     /** Whether a call has waited so long that newcomers must leave the next millisecond to it. */
     volatile boolean reserved;
 
+    /** Tells a copy, such as a Mockito spy, whose word is a second one and would repeat the IDs of the first. */
+    private final FastPath original = this;
+
     private final InstantSource clock;
     private final Timeline timeline;
     private final boolean onSystemClocks;
@@ -59,7 +62,11 @@ public class FastPath extends ClockGate {
     }
 
     /** Returns the next ID, or {@link Cursor#NO_ID} if the guide has to be asked. It never waits. */
+    @SuppressWarnings("ReferenceEquality")
     protected final long tryNextId() {
+        if (original != this) {
+            return NO_ID;
+        }
         while (true) {
             long wallMillis = onSystemClocks ? System.currentTimeMillis() : clock.millis();
             if (wallMillis != openAtWallMillis) {
