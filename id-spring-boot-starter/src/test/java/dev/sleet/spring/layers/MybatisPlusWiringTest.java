@@ -146,6 +146,17 @@ class MybatisPlusWiringTest {
     }
 
     @Test
+    void aFactoryThatGetsAMapperLateStaysWithItsOwnContext() {
+        SqlSessionFactory outers = new MybatisSqlSessionFactoryBuilder().build(configuration());
+        onWorker(700)
+                .withBean(SqlSessionFactory.class, () -> outers)
+                .run(outer -> onWorker(701).run(inner -> {
+                    outers.getConfiguration().addMapper(Notes.class);
+                    assertThat(workerOf(outers)).isEqualTo(700);
+                }));
+    }
+
+    @Test
     void aFactoryInAChildContextIsServed() {
         onWorker(700).run(app -> {
             try (AnnotationConfigApplicationContext child = new AnnotationConfigApplicationContext()) {

@@ -77,19 +77,25 @@ final class MapperWatch implements IGenericTypeResolver {
 
     @Override
     public Class<?> @Nullable [] resolveTypeArguments(Class<?> type, Class<?> genericInterface) {
-        if (!LISTENERS.isEmpty()) {
-            allSettings.values().forEach(settings -> watch((GlobalConfig) settings));
+        // Some mapper methods come here on every call, so settings that are watched must cost no lock.
+        for (Object value : allSettings.values()) {
+            if (value instanceof GlobalConfig settings && !isWatched(settings)) {
+                watch(settings);
+            }
         }
         return resolver.resolveTypeArguments(type, genericInterface);
     }
 
+    private static boolean isWatched(GlobalConfig settings) {
+        return settings.getPostInitTableInfoHandler() instanceof Watched;
+    }
+
     /** A proxy, because the handler's methods differ between versions of MyBatis-Plus. */
     private static synchronized void watch(GlobalConfig settings) {
-        PostInitTableInfoHandler handler = settings.getPostInitTableInfoHandler();
-        if (!(handler instanceof Watched)) {
+        if (!isWatched(settings)) {
             ProxyFactory proxy = new ProxyFactory();
             proxy.setInterfaces(Watched.class);
-            proxy.setTarget(handler);
+            proxy.setTarget(settings.getPostInitTableInfoHandler());
             proxy.addAdvice((MethodBeforeAdvice) (method, arguments, target) -> report(arguments));
             settings.setPostInitTableInfoHandler((Watched) proxy.getProxy(Watched.class.getClassLoader()));
         }

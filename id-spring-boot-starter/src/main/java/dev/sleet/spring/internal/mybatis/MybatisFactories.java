@@ -83,13 +83,19 @@ public sealed class MybatisFactories
         return LOWEST_PRECEDENCE;
     }
 
-    final void serve(Configuration configuration) {
-        InsertInterceptor interceptor = served.computeIfAbsent(configuration, unserved -> {
-            InsertInterceptor found = interceptorOf(configuration);
-            found.contexts().add(sources);
-            return found;
-        });
+    private synchronized void serve(Configuration configuration) {
+        InsertInterceptor interceptor = interceptorOf(configuration);
         prepare(configuration, interceptor.contexts());
+        if (served.putIfAbsent(configuration, interceptor) == null) {
+            interceptor.contexts().add(sources);
+        }
+    }
+
+    /** Serves a factory that may be any context's, unless an open one does so already. */
+    final synchronized void serveIfUnserved(Configuration configuration) {
+        if (interceptorOf(configuration).contexts().isEmpty()) {
+            serve(configuration);
+        }
     }
 
     /** Does whatever else a factory needs, each time that it is seen. Plain MyBatis needs nothing. */

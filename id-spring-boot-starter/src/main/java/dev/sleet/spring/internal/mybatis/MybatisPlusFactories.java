@@ -28,7 +28,7 @@ public final class MybatisPlusFactories extends MybatisFactories {
 
     private final Sources sources;
     private final boolean servesAssignedIds;
-    private final Consumer<Configuration> onNewMapper = this::serve;
+    private final Consumer<Configuration> onNewMapper = this::serveIfUnserved;
 
     public MybatisPlusFactories(Sources sources, boolean servesAssignedIds) {
         super(sources);

@@ -20,6 +20,10 @@ final class OpenContexts {
         open.remove(context);
     }
 
+    boolean isEmpty() {
+        return open.isEmpty();
+    }
+
     Sources newest() {
         Sources newest = open.peekLast();
         if (newest == null) {
