@@ -13,11 +13,11 @@ import dev.sleet.testkit.Engine;
 import dev.sleet.testkit.SteppedClock;
 import dev.sleet.testkit.TestDatabase;
 import java.io.ByteArrayInputStream;
-import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.LongStream;
+import org.apache.commons.io.input.ProxyInputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -151,16 +151,12 @@ class CommandsTest {
     @Test
     void decodeKnowsTheNamespaceAndHolderOfANextThatIsSlowerToStart() {
         try (TestDatabase db = Run.migrated(Engine.SQLITE)) {
-            InputStream slowNext = new InputStream() {
-                private InputStream printed;
-
+            InputStream slowNext = new ProxyInputStream((InputStream) null) {
                 @Override
-                public int read() throws IOException {
-                    if (printed == null) {
-                        printed = new ByteArrayInputStream(
-                                Run.on(db, "next").out().getBytes(UTF_8));
+                protected void beforeRead(int length) {
+                    if (in == null) {
+                        in = new ByteArrayInputStream(Run.on(db, "next").out().getBytes(UTF_8));
                     }
-                    return printed.read();
                 }
             };
 
