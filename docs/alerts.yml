@@ -87,7 +87,7 @@ groups:
         for: 15m
         labels: {severity: warning}
         annotations:
-          summary: "{{ $labels.instance }} has had uncovered keys for 15 minutes. Raise their headroom with sleet tune."
+          summary: "{{ $labels.instance }} has had uncovered keys for 15 minutes. Raise their headroom with sleet tune, or widen the counter of a number."
 
   # One rule for each alarm, and for the warnings that no gauge above shows. runbook.md has a section for each code.
   - name: sleet-events
