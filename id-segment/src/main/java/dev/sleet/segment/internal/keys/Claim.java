@@ -5,7 +5,7 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A call's place in the line for a key's IDs. The outcome is set under the buffer's lock. The wake-up comes later and
+ * A call's place in the line for a key's IDs. The outcome is set under the buffer's monitor. The wake-up comes later and
  * outside it, because it may run code that a caller has chained to its future.
  */
 final class Claim {

@@ -1,6 +1,6 @@
 package dev.sleet.segment.internal.keys;
 
-/** Measures a key's demand in windows that run from one load to a later one. Guarded by its buffer's lock. */
+/** Measures a key's demand in windows that run from one load to a later one. Guarded by its buffer's monitor. */
 final class DemandMeter {
     /** A burst counts as if spread over this long, or a hundred quick calls would look like millions a second. */
     private static final long SHORTEST_WINDOW_NANOS = 1_000_000_000;

@@ -6,13 +6,12 @@ import dev.sleet.segment.AllocatorStatus;
 import dev.sleet.segment.internal.ledger.KeyRequest;
 import dev.sleet.segment.internal.store.Overrides;
 import java.util.List;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One counter's segments in this process, and the decision when to load another. Calls come here about twice a segment.
- * The lock is never held during a wait or a transaction.
+ * Its monitor is never held during a wait or a transaction, so no virtual thread waits while pinned.
  */
 final class KeyBuffer {
     private static final long RETRY_AFTER_FAILURE_NANOS = 100 * Timeline.NANOS_PER_MILLI;
@@ -20,13 +19,13 @@ final class KeyBuffer {
     /** While a load is due and cannot start, calls look again each time that this share of the rest has been used. */
     private static final int RETRIES_PER_REMAINDER = 64;
 
-    private final Counter counter;
+    private final String row;
+    private final CounterRules rules;
     private final KeyLoader loader;
     private final KeyHandle handle;
-    private final ReentrantLock lock = new ReentrantLock();
     private volatile boolean sealed;
 
-    // The lock guards the fields from here on.
+    // The monitor guards the fields from here on.
     private final Stock stock = new Stock();
     private final DemandMeter meter;
     private Overrides overrides = Overrides.NONE;
@@ -43,16 +42,26 @@ final class KeyBuffer {
 
     private long idsUsedWhenAsked;
 
-    KeyBuffer(Counter counter, KeyLoader loader, KeyHandle handle) {
-        this.counter = counter;
+    KeyBuffer(String row, CounterRules rules, KeyLoader loader, KeyHandle handle) {
+        this.row = row;
+        this.rules = rules;
         this.loader = loader;
         this.handle = handle;
         this.nextLoadAtNanos = loader.nanoTime();
         this.meter = new DemandMeter(nextLoadAtNanos);
     }
 
-    Counter counter() {
-        return counter;
+    String row() {
+        return row;
+    }
+
+    /** Returns the name in errors and in the status, which is also that of the row with the settings. */
+    String key() {
+        return handle.key();
+    }
+
+    KeyRequest request() {
+        return rules.request(row, this::nextStep);
     }
 
     /** Returns the handle that lookups by name share, so that they allocate nothing. It outlives this buffer. */
@@ -68,31 +77,27 @@ final class KeyBuffer {
         return sealed;
     }
 
-    boolean hasHadSegment() {
-        return locked(stock::hasHadSegment);
+    synchronized boolean hasHadSegment() {
+        return stock.hasHadSegment();
     }
 
     /** Returns the failure of the latest load, or null if it succeeded. */
-    @Nullable
-    IdException failure() {
-        return locked(() -> failure);
+    synchronized @Nullable IdException failure() {
+        return failure;
     }
 
-    Demand demand() {
-        return locked(() -> forecast != null ? forecast : meter.read(stock.idsUsed(), loader.nanoTime()));
+    synchronized Demand demand() {
+        return forecast != null ? forecast : meter.read(stock.idsUsed(), loader.nanoTime());
     }
 
-    AllocatorStatus.Key status() {
-        return locked(() ->
-                new AllocatorStatus.Key(counter.key(), stock.idsBuffered(), stock.lastStep(), demand().idsPerSecond()));
+    synchronized AllocatorStatus.Key status() {
+        return new AllocatorStatus.Key(key(), stock.idsBuffered(), stock.lastStep(), demand().idsPerSecond());
     }
 
-    boolean wasUsedSinceLastAsked() {
-        return locked(() -> {
-            long before = idsUsedWhenAsked;
-            idsUsedWhenAsked = stock.idsUsed();
-            return idsUsedWhenAsked != before;
-        });
+    synchronized boolean wasUsedSinceLastAsked() {
+        long before = idsUsedWhenAsked;
+        idsUsedWhenAsked = stock.idsUsed();
+        return idsUsedWhenAsked != before;
     }
 
     /** Serves the claim at once if there are IDs, and otherwise keeps it for the next segment. */
@@ -109,7 +114,10 @@ final class KeyBuffer {
 
     /** Takes a claim out of the line. Returns false if it has just been settled. */
     boolean withdraw(Claim claim) {
-        boolean withdrawn = locked(() -> stock.removeClaim(claim));
+        boolean withdrawn;
+        synchronized (this) {
+            withdrawn = stock.removeClaim(claim);
+        }
         handle.home().review(this);
         return withdrawn;
     }
@@ -137,42 +145,36 @@ final class KeyBuffer {
     /** Stops serving for good. This must come before another buffer for the key can start. */
     void seal() {
         List<Claim> evicted;
-        // Not through locked(), whose lambda could fail on a full heap and leave the segment serving.
-        lock.lock();
-        try {
+        // Not through update(), whose lambda could fail on a full heap and leave the segment serving.
+        synchronized (this) {
             sealed = true;
             stock.discard();
             evicted = stock.settleAll(new Claim.Evicted());
-        } finally {
-            lock.unlock();
         }
         evicted.forEach(Claim::wake);
     }
 
     /** Seals a buffer that has never had a segment, if nobody waits for one and none is on its way. */
-    void sealIfAbandoned() {
-        locked(() -> {
-            if (!stock.hasHadSegment() && !stock.hasClaims() && !isAwaitingLoad()) {
-                sealed = true;
-            }
-            return sealed;
-        });
+    synchronized void sealIfAbandoned() {
+        if (!stock.hasHadSegment() && !stock.hasClaims() && !isAwaitingLoad()) {
+            sealed = true;
+        }
     }
 
     /** Sizes the segment as late as possible, with the row locked, so that it covers all who are waiting by then. */
-    long nextStep(Overrides row, KeyRequest.Room room) {
-        return locked(() -> counter.stepRule().step(row, demand(), stock.idsClaimed(), room));
+    private synchronized long nextStep(Overrides latest, KeyRequest.Room room) {
+        return rules.stepRule().step(latest, demand(), stock.idsClaimed(), room);
     }
 
     /** Stores a granted segment, and returns the claims to wake. */
-    List<Claim> loaded(Segment segment, Overrides row) {
+    List<Claim> loaded(Segment segment, Overrides latest) {
         return update(() -> {
             endLoad(0, null);
             if (sealed) {
                 return List.of();
             }
             meter.closeWindow(stock.idsUsed(), loader.nanoTime());
-            overrides = row;
+            overrides = latest;
             stock.add(segment);
             return stock.serve();
         });
@@ -214,16 +216,13 @@ final class KeyBuffer {
         return loading && loader.nanoTime() - nextLoadAtNanos < 0;
     }
 
-    /** Makes a change under the lock, starts the load that the new state calls for, and returns the settled claims. */
+    /** Makes a change under the monitor, starts the load that the new state calls for, and returns the settled claims. */
     private List<Claim> update(Supplier<List<Claim>> change) {
         List<Claim> settled;
         LoadQueue.Reason reason;
-        lock.lock();
-        try {
+        synchronized (this) {
             settled = change.get();
             reason = planLoad() ? stock.reasonToLoad() : null;
-        } finally {
-            lock.unlock();
         }
         if (reason != null) {
             loader.load(this, reason);
@@ -237,7 +236,7 @@ final class KeyBuffer {
             return false;
         }
         Segment current = stock.current();
-        long loadAfter = counter.stepRule().defaults().with(overrides).loadAfter(current.size, stock.idsAhead());
+        long loadAfter = rules.stepRule().defaults().with(overrides).loadAfter(current.size, stock.idsAhead());
         long used = current.used();
         boolean due = stock.hasClaims() || (stock.hasHadSegment() && used >= loadAfter) || isShortOfForecast();
         boolean start = due && loader.nanoTime() - nextLoadAtNanos >= 0;
@@ -256,15 +255,6 @@ final class KeyBuffer {
 
     /** Half a step is enough, or each small rise of the forecast would cost a load. */
     private boolean isShortOfForecast() {
-        return forecast != null && 2 * stock.idsBuffered() < counter.stepRule().stepFor(overrides, forecast);
-    }
-
-    private <T extends @Nullable Object> T locked(Supplier<T> action) {
-        lock.lock();
-        try {
-            return action.get();
-        } finally {
-            lock.unlock();
-        }
+        return forecast != null && 2 * stock.idsBuffered() < rules.stepRule().stepFor(overrides, forecast);
     }
 }

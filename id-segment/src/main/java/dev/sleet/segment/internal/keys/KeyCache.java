@@ -19,7 +19,7 @@ public final class KeyCache implements KeyHome {
     private static final int MOST_UNKNOWN_KEYS = 10_000;
 
     private final Supply supply;
-    private final StepRule stepRule;
+    private final CounterRules rules;
     private final Cache<String, KeyBuffer> buffers;
 
     /** The error for each key that was just found to have no row. It keeps a typo from costing a query at each call. */
@@ -27,7 +27,8 @@ public final class KeyCache implements KeyHome {
 
     public KeyCache(Supply supply) {
         this.supply = supply;
-        this.stepRule = StepRule.forKeys(supply.settings().tuning());
+        this.rules = new CounterRules(
+                StepRule.forKeys(supply.settings().tuning()), supply.settings().autoCreateKeys(), null);
         // A key counts only from its first segment. So a made-up name evicts nothing, and no first load is wasted.
         // An eviction listener, unlike a removal listener, runs before the key can be mapped again.
         this.buffers = Caffeine.newBuilder()
@@ -46,8 +47,8 @@ public final class KeyCache implements KeyHome {
 
     public boolean create(String text, long firstValue) {
         String key = normalize(text);
-        boolean created =
-                supply.ledger().create(key, firstValue, stepRule.defaults().minStep());
+        boolean created = supply.ledger()
+                .create(key, firstValue, rules.stepRule().defaults().minStep());
         KeyBuffer early = buffers.getIfPresent(key);
         if (created && early != null && !early.hasHadSegment()) {
             // Its load may have missed the new row, and would then have the key remembered as unknown.
@@ -86,7 +87,7 @@ public final class KeyCache implements KeyHome {
         for (KeyBuffer buffer : buffers.asMap().values()) {
             if (buffer.wasUsedSinceLastAsked()) {
                 // Calls pass the cache by, so it is told here which keys are in use, or it would evict the busiest.
-                var unused = buffers.getIfPresent(buffer.counter().key());
+                var unused = buffers.getIfPresent(buffer.key());
             } else if (!buffer.hasHadSegment()) {
                 review(buffer);
             }
@@ -95,6 +96,11 @@ public final class KeyCache implements KeyHome {
 
     public void sealAll() {
         buffers.asMap().values().forEach(this::drop);
+    }
+
+    @Override
+    public Calls calls() {
+        return supply.calls();
     }
 
     @Override
@@ -124,7 +130,7 @@ public final class KeyCache implements KeyHome {
     public void review(KeyBuffer buffer) {
         buffer.sealIfAbandoned();
         // Mapping a buffer again has the cache weigh it again.
-        buffers.asMap().computeIfPresent(buffer.counter().key(), (key, mapped) -> {
+        buffers.asMap().computeIfPresent(buffer.key(), (key, mapped) -> {
             if (!mapped.equals(buffer) || !buffer.isSealed()) {
                 return mapped;
             }
@@ -144,17 +150,16 @@ public final class KeyCache implements KeyHome {
 
     private KeyHandle handleOf(String key) {
         KeyBuffer held = buffers.policy().getIfPresentQuietly(key);
-        return held != null ? held.handle() : new KeyHandle(supply.calls(), this, key);
+        return held != null ? held.handle() : new KeyHandle(this, key);
     }
 
     private KeyBuffer newBuffer(String key) {
-        Counter counter = new Counter(key, stepRule, supply.settings().autoCreateKeys(), null);
-        return new KeyBuffer(counter, supply.loader(), new KeyHandle(supply.calls(), this, key));
+        return new KeyBuffer(key, rules, supply.loader(), new KeyHandle(this, key));
     }
 
     private void drop(KeyBuffer buffer) {
         buffer.seal();
-        buffers.asMap().remove(buffer.counter().key(), buffer);
+        buffers.asMap().remove(buffer.key(), buffer);
     }
 
     private static void sealEvicted(@Nullable String key, @Nullable KeyBuffer buffer, RemovalCause cause) {

@@ -9,13 +9,11 @@ import java.util.concurrent.CompletableFuture;
  * before any later one serves. So a key's IDs rise across all handles, and across an eviction.
  */
 final class KeyHandle implements IdGenerator {
-    private final Calls calls;
     private final KeyHome home;
     private final String key;
     private volatile Segment segment = Segment.EMPTY;
 
-    KeyHandle(Calls calls, KeyHome home, String key) {
-        this.calls = calls;
+    KeyHandle(KeyHome home, String key) {
         this.home = home;
         this.key = key;
     }
@@ -29,7 +27,7 @@ final class KeyHandle implements IdGenerator {
 
     private long nextIdNearEnd(Segment from, long offset) {
         if (offset >= from.size) {
-            return calls.finishBlocking(this, new long[1], 0)[0];
+            return home.calls().finishBlocking(this, new long[1], 0)[0];
         }
         prefetch();
         return from.idAt(offset);
@@ -39,7 +37,7 @@ final class KeyHandle implements IdGenerator {
     public long[] nextIds(int count) {
         long[] ids = new long[Require.batchSize(count)];
         int filled = fillFromSegment(ids);
-        return filled == count ? ids : calls.finishBlocking(this, ids, filled);
+        return filled == count ? ids : home.calls().finishBlocking(this, ids, filled);
     }
 
     @Override
@@ -51,7 +49,9 @@ final class KeyHandle implements IdGenerator {
     public CompletableFuture<long[]> nextIdsAsync(int count) {
         long[] ids = new long[Require.batchSize(count)];
         int filled = fillFromSegment(ids);
-        return filled == count ? CompletableFuture.completedFuture(ids) : calls.finishAsync(this, ids, filled);
+        return filled == count
+                ? CompletableFuture.completedFuture(ids)
+                : home.calls().finishAsync(this, ids, filled);
     }
 
     String key() {

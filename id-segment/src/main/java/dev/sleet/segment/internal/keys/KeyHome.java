@@ -5,6 +5,9 @@ import org.jspecify.annotations.Nullable;
 /** Where a counter's buffer lives: in the cache for a business key, and in its period for a number. */
 interface KeyHome {
 
+    /** Returns where a call waits when its key has no IDs in memory. */
+    Calls calls();
+
     /** Returns the key's buffer, which is created if need be. It may be sealed by the time that it is used. */
     KeyBuffer bufferOf(String key);
 

@@ -7,7 +7,6 @@ import dev.sleet.core.internal.Timeline;
 import dev.sleet.core.internal.UserText;
 import dev.sleet.segment.internal.ledger.KeyLedger;
 import dev.sleet.segment.internal.ledger.KeyOutcome;
-import dev.sleet.segment.internal.ledger.KeyRequest;
 import dev.sleet.segment.internal.runtime.Backend;
 import dev.sleet.segment.internal.runtime.Outage;
 import dev.sleet.segment.internal.runtime.Transactions;
@@ -92,7 +91,7 @@ final class KeyLoader {
             send(
                     batch,
                     ledger.grant(
-                            batch.buffers().stream().map(KeyLoader::requestOf).toList()));
+                            batch.buffers().stream().map(KeyBuffer::request).toList()));
         }
     }
 
@@ -134,12 +133,10 @@ final class KeyLoader {
         List<Claim> settled = new ArrayList<>();
         List<KeyBuffer> locked = new ArrayList<>();
         for (KeyBuffer buffer : buffers) {
-            KeyOutcome outcome = failure != null
-                    ? new KeyOutcome.Refused(failure)
-                    : outcomes.get(buffer.counter().row());
+            KeyOutcome outcome = failure != null ? new KeyOutcome.Refused(failure) : outcomes.get(buffer.row());
             if (outcome instanceof KeyOutcome.Granted granted) {
                 Segment segment = new Segment(granted.first(), granted.count(), granted.stride());
-                failures.forget(buffer.counter().key());
+                failures.forget(buffer.key());
                 settled.addAll(buffer.loaded(segment, granted.overrides()));
             } else if (outcome instanceof KeyOutcome.Refused refused) {
                 settled.addAll(buffer.loadFailed(refused.cause()));
@@ -167,15 +164,11 @@ final class KeyLoader {
             if (slot == null) {
                 buffer.loadPutOff(RETRY_LOCKED_AFTER_NANOS);
             } else {
-                CompletableFuture<KeyOutcome> reply = ledger.grantWaiting(requestOf(buffer));
-                String row = buffer.counter().row();
+                CompletableFuture<KeyOutcome> reply = ledger.grantWaiting(buffer.request());
+                String row = buffer.row();
                 send(new Batch(List.of(buffer), slot), reply.thenApply(outcome -> Map.of(row, outcome)));
             }
         }
-    }
-
-    private static KeyRequest requestOf(KeyBuffer buffer) {
-        return buffer.counter().request(buffer::nextStep);
     }
 
     private static UnavailableException queueFull(KeyBuffer buffer) {
@@ -183,7 +176,7 @@ final class KeyLoader {
                 Locale.ROOT,
                 "key=%s has no IDs in memory, and %,d other keys are waiting for their first segment. Retry, and look for"
                         + " a caller that asks for keys which do not exist.",
-                UserText.quote(buffer.counter().key()),
+                UserText.quote(buffer.key()),
                 LoadQueue.MOST_NEW_KEYS));
     }
 }

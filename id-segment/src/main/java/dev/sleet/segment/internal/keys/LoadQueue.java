@@ -64,7 +64,7 @@ final class LoadQueue {
             }
             // A second buffer for the same row stays for the next batch.
             KeyBuffer buffer = head.next();
-            if (buffer.isSealed() || batch.putIfAbsent(buffer.counter().row(), buffer) == null) {
+            if (buffer.isSealed() || batch.putIfAbsent(buffer.row(), buffer) == null) {
                 head.remove();
             }
         }

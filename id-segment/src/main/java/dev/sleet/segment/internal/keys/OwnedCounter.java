@@ -10,10 +10,11 @@ public final class OwnedCounter implements KeyHome {
     private final KeyHandle handle;
     private final KeyBuffer buffer;
 
-    public OwnedCounter(Supply supply, Counter counter) {
+    /** @param key the name in errors and in the status, and that of the row with the settings */
+    public OwnedCounter(Supply supply, String key, String row, CounterRules rules) {
         this.calls = supply.calls();
-        this.handle = new KeyHandle(calls, this, counter.key());
-        this.buffer = new KeyBuffer(counter, supply.loader(), handle);
+        this.handle = new KeyHandle(this, key);
+        this.buffer = new KeyBuffer(row, rules, supply.loader(), handle);
     }
 
     public IdGenerator ids() {
@@ -36,6 +37,11 @@ public final class OwnedCounter implements KeyHome {
 
     public void seal() {
         buffer.seal();
+    }
+
+    @Override
+    public Calls calls() {
+        return calls;
     }
 
     @Override

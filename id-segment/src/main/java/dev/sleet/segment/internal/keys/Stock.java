@@ -1,22 +1,23 @@
 package dev.sleet.segment.internal.keys;
 
+import static java.util.stream.Collectors.toUnmodifiableList;
+
 import java.util.ArrayList;
 import java.util.LinkedList;
 import java.util.List;
-import java.util.Queue;
+import java.util.stream.Stream;
 
-/** One key's segments in the order in which they serve, and the claims that wait for them. Guarded by its buffer's lock. */
-@SuppressWarnings("JdkObsolete") // An ArrayDeque loses its elements if the heap is full when it has to grow.
+/** One key's segments in the order in which they serve, and the claims that wait for them. Guarded by its buffer's monitor. */
 final class Stock {
-    private final Queue<Segment> ahead = new LinkedList<>();
-    private final Queue<Claim> waiting = new LinkedList<>();
+    // Most keys have nothing in either list, so both are the shared empty one until they do.
+    private List<Segment> ahead = List.of();
+    private List<Claim> waiting = List.of();
 
-    /** Volatile, as handles read it without the lock. */
+    /** Volatile, as handles read it without the monitor. */
     private volatile Segment current = Segment.EMPTY;
 
+    private Segment newest = Segment.EMPTY;
     private long idsGranted;
-    private long highestId;
-    private long lastStep;
 
     Segment current() {
         return current;
@@ -24,21 +25,24 @@ final class Stock {
 
     /** Adds a segment, unless a later one has overtaken it. That happens when a load was given up and then ends. */
     void add(Segment segment) {
-        if (segment.idAt(0) > highestId) {
-            ahead.add(segment);
-            highestId = segment.idAt(segment.size - 1);
+        if (segment.idAt(0) > newest.idAt(newest.size - 1)) {
+            ahead = Stream.concat(ahead.stream(), Stream.of(segment)).collect(toUnmodifiableList());
+            newest = segment;
             idsGranted += segment.size;
-            lastStep = segment.size;
         }
     }
 
+    @SuppressWarnings("JdkObsolete") // Claims leave from the front, and an ArrayDeque loses them if it fails to grow.
     void addClaim(Claim claim) {
+        if (waiting.isEmpty()) {
+            waiting = new LinkedList<>();
+        }
         waiting.add(claim);
     }
 
     /** Returns whether the claim was still waiting. */
     boolean removeClaim(Claim claim) {
-        return waiting.remove(claim);
+        return hasClaims() && waiting.remove(claim);
     }
 
     /**
@@ -53,16 +57,18 @@ final class Stock {
                 if (ahead.isEmpty()) {
                     break;
                 }
-                from = ahead.remove();
+                from = ahead.get(0);
+                ahead = List.copyOf(ahead.subList(1, ahead.size()));
             }
-            Claim claim = waiting.peek();
-            if (claim == null) {
+            if (waiting.isEmpty()) {
+                waiting = List.of();
                 break;
             }
+            Claim claim = waiting.get(0);
             long offset = from.take(claim.count());
             if (offset < from.size) {
                 claim.settle(from.run(offset, claim.count()));
-                served.add(waiting.remove());
+                served.add(waiting.remove(0));
             }
         }
         current = from;
@@ -73,14 +79,14 @@ final class Stock {
     List<Claim> settleAll(Claim.Outcome outcome) {
         List<Claim> settled = List.copyOf(waiting);
         settled.forEach(claim -> claim.settle(outcome));
-        waiting.clear();
+        waiting = List.of();
         return settled;
     }
 
     /** Makes sure that none of the IDs in stock is ever issued. */
     void discard() {
         current.seal();
-        ahead.clear();
+        ahead = List.of();
     }
 
     boolean hasClaims() {
@@ -91,7 +97,7 @@ final class Stock {
     LoadQueue.Reason reasonToLoad() {
         return idsGranted > 0 || waiting.isEmpty()
                 ? LoadQueue.Reason.REFILL
-                : waiting.element().reason();
+                : waiting.get(0).reason();
     }
 
     long idsClaimed() {
@@ -123,6 +129,6 @@ final class Stock {
     }
 
     long lastStep() {
-        return lastStep;
+        return newest.size;
     }
 }

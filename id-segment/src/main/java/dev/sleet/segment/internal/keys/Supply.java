@@ -74,14 +74,13 @@ public final class Supply {
         numbers.forEach(number -> buffers.add(number.buffer()));
         Set<String> rows = new HashSet<>();
         for (KeyBuffer buffer : buffers) {
-            rows.add(buffer.counter().row());
-            rows.add(buffer.counter().key());
+            rows.add(buffer.row());
+            rows.add(buffer.key());
         }
         var unused = ledger.poll(rows).whenComplete((settingsByRow, thrown) -> {
             slot.release();
             if (thrown == null) {
-                buffers.forEach(buffer -> buffer.retune(
-                        settingsByRow.getOrDefault(buffer.counter().key(), Overrides.NONE)));
+                buffers.forEach(buffer -> buffer.retune(settingsByRow.getOrDefault(buffer.key(), Overrides.NONE)));
             }
         });
     }

@@ -1,7 +1,8 @@
 package dev.sleet.segment.internal.ledger;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
+import static java.util.stream.Collectors.toMap;
+
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -14,26 +15,30 @@ import org.jspecify.annotations.Nullable;
 final class LastGrants {
     private static final long LEAST_CAPACITY = 100_000;
 
-    private final Cache<String, LastGrant> grants;
+    private final long capacity;
+
+    /** The key that has gone longest without a grant or a poll comes first, and is dropped first. Guarded by this. */
+    private final Map<String, LastGrant> grants = new LinkedHashMap<>(16, 0.75f, /* accessOrder= */ true);
+
     private volatile @Nullable String latest;
 
     /** @param end the first value that was not granted */
     record LastGrant(long end, long generation) {}
 
     LastGrants(int maxKeys) {
-        this.grants = Caffeine.newBuilder()
-                .executor(Runnable::run)
-                .maximumSize(Math.max(LEAST_CAPACITY, 2L * maxKeys))
-                .build();
+        this.capacity = Math.max(LEAST_CAPACITY, 2L * maxKeys);
     }
 
     /** Call this before reading the counters, or a grant that commits in between would look like a loss. */
-    Map<String, LastGrant> of(List<String> names) {
-        return grants.getAllPresent(names);
+    synchronized Map<String, LastGrant> of(List<String> names) {
+        return names.stream().distinct().filter(grants::containsKey).collect(toMap(name -> name, grants::get));
     }
 
-    void remember(String name, long end, long generation) {
-        grants.asMap().merge(name, new LastGrant(end, generation), (old, next) -> old.end() > next.end() ? old : next);
+    synchronized void remember(String name, long end, long generation) {
+        grants.merge(name, new LastGrant(end, generation), (old, next) -> old.end() > next.end() ? old : next);
+        if (grants.size() > capacity) {
+            grants.remove(grants.keySet().iterator().next());
+        }
         latest = name;
     }
 

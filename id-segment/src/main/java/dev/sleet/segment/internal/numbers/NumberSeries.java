@@ -5,7 +5,7 @@ import dev.sleet.core.internal.Events;
 import dev.sleet.core.internal.UserText;
 import dev.sleet.segment.AllocatorStatus;
 import dev.sleet.segment.NumberGenerator;
-import dev.sleet.segment.internal.keys.Counter;
+import dev.sleet.segment.internal.Names;
 import dev.sleet.segment.internal.keys.OwnedCounter;
 import dev.sleet.segment.internal.keys.StepRule;
 import dev.sleet.segment.internal.keys.Supply;
@@ -143,11 +143,12 @@ final class NumberSeries implements NumberGenerator {
     private PeriodNumbers open(Period period) {
         Template template = spec.template();
         Printer printer = template.printerAt(period.localStart());
-        Counter counter = spec.counterOf(period, stepRule);
+        OwnedCounter counter = new OwnedCounter(
+                supply, Names.settingsOfNumber(spec.key()), spec.rowOf(period), spec.rulesOf(period, stepRule));
         long warnFrom = template.width() == null ? Long.MAX_VALUE : (long) (template.range() * WARN_AT_SHARE);
         return new PeriodNumbers(
                 period,
-                new OwnedCounter(supply, counter),
+                counter,
                 printer,
                 new PeriodNumbers.WidthWarning(warnFrom, () -> warnOfWidth(printer, warnFrom)));
     }

@@ -1,7 +1,7 @@
 package dev.sleet.segment.internal.numbers;
 
 import dev.sleet.segment.internal.Names;
-import dev.sleet.segment.internal.keys.Counter;
+import dev.sleet.segment.internal.keys.CounterRules;
 import dev.sleet.segment.internal.keys.StepRule;
 import dev.sleet.segment.internal.ledger.KeyRequest;
 import java.time.Duration;
@@ -32,13 +32,14 @@ record NumberSpec(String key, Template template, ZoneId zone) {
         return date != null && date.period() == ChronoUnit.HOURS ? Duration.ofHours(1) : LONGEST_LEAD;
     }
 
-    Counter counterOf(Period period, StepRule stepRule) {
+    String rowOf(Period period) {
+        return Names.periodOfNumber(key, template.dateDigitsAt(period.localStart()));
+    }
+
+    CounterRules rulesOf(Period period, StepRule stepRule) {
         Instant earliestUse = period.localStart().toInstant(EARLIEST_ZONE).minus(longestLead());
         long earliestUseMillis = template.date() == null ? Long.MAX_VALUE : earliestUse.toEpochMilli();
-        return new Counter(
-                Names.periodOfNumber(key, template.dateDigitsAt(period.localStart())),
-                stepRule,
-                true,
-                new KeyRequest.Series(template.range() / HEADROOMS_PER_RANGE, earliestUseMillis));
+        return new CounterRules(
+                stepRule, true, new KeyRequest.Series(template.range() / HEADROOMS_PER_RANGE, earliestUseMillis));
     }
 }

@@ -50,7 +50,7 @@ public final class Workers {
         this(factory, maxThreads, Duration.ofMinutes(1));
     }
 
-    Workers(ThreadFactory factory, int maxThreads, Duration idleTime) {
+    public Workers(ThreadFactory factory, int maxThreads, Duration idleTime) {
         this.factory = factory;
         this.maxThreads = maxThreads;
         this.idleNanos = idleTime.toNanos();

@@ -5,6 +5,7 @@ import dev.sleet.segment.internal.runtime.Workers;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -24,6 +25,9 @@ final class Commits {
     /** The last resort, for a connection that its driver cannot cut. */
     private static final int LONGEST_WAIT_SECONDS = 600;
 
+    /** The threads of a burst end soon after it. One stays, so that a renewal commits even if no thread can be started. */
+    private static final Duration THREAD_IDLE_TIME = Duration.ofSeconds(1);
+
     private static final String WAITING_ON_MYSQL = """
             SELECT state FROM information_schema.processlist
             WHERE user = SUBSTRING_INDEX(USER(), '@', 1) AND db = DATABASE() AND UPPER(info) = 'COMMIT' AND time > 2""";
@@ -39,11 +43,12 @@ final class Commits {
     private record Unanswered(Loan loan, long sinceNanos) {}
 
     Commits(ThreadFactory threads) {
-        this.workers = new Workers(threads, Integer.MAX_VALUE);
+        this.workers = new Workers(threads, Integer.MAX_VALUE, THREAD_IDLE_TIME);
     }
 
     void commit(Loan loan, Limits limits) throws SQLException {
         Connection connection = loan.connection();
+        workers.keepOneThread();
         CompletableFuture<Boolean> commit = workers.submit(() -> {
             try (Session.Undo limit = loan.limitReplies(LONGEST_WAIT_SECONDS)) {
                 connection.commit();
