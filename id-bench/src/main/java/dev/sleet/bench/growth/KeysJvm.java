@@ -33,6 +33,8 @@ final class KeysJvm {
     private static final int WARM_UP_ROUNDS = 15;
     private static final int ROUNDS = 25;
     private static final int CALLS_PER_ROUND = 500_000;
+    private static final int HEAP_READINGS = 4;
+    private static final long MILLIS_BETWEEN_READINGS = 1_000;
 
     /** Keeps the compiler from dropping the calls' results. */
     static volatile long sink;
@@ -90,7 +92,7 @@ final class KeysJvm {
         System.err.println("  " + size + " keys in memory after " + (System.nanoTime() - start) / 1_000_000 + " ms");
     }
 
-    private KeyFigures measure(long baseHeap) throws SQLException {
+    private KeyFigures measure(long baseHeap) throws SQLException, InterruptedException {
         double bytes = (double) (usedHeap() - baseHeap) / (loaded - BUSY_KEYS);
         int threads = ManagementFactory.getThreadMXBean().getThreadCount();
         long granted = rows.granted();
@@ -171,10 +173,18 @@ final class KeysJvm {
         }
     }
 
-    private long usedHeap() {
+    /** Returns the least of a few readings, since a poll that is under way holds megabytes for a second or two. */
+    private long usedHeap() throws InterruptedException {
         try {
-            System.gc();
-            return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
+            long least = Long.MAX_VALUE;
+            for (int reading = 0; reading < HEAP_READINGS; reading++) {
+                Thread.sleep(MILLIS_BETWEEN_READINGS);
+                System.gc();
+                least = Math.min(
+                        least,
+                        ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed());
+            }
+            return least;
         } finally {
             // The keys must not be collected, even when nothing will use them again.
             Reference.reachabilityFence(this);

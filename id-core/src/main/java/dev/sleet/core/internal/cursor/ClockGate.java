@@ -36,9 +36,16 @@ abstract class ClockGate {
         this.followedClockAtNanos = nanos - NANOS_PER_MILLI;
     }
 
-    /** Returns the worker's bits if this reading lies in the window and is no rollback, and else {@link #REFUSED}. */
-    final long admit(long wallMillis, long nanos) {
-        int versionBefore = version;
+    final int windowVersion() {
+        return version;
+    }
+
+    /**
+     * Returns the worker's bits if this reading lies in the window and is no rollback, and else {@link #REFUSED}.
+     *
+     * @param versionBefore the {@link #windowVersion} that this call began with
+     */
+    final long admit(long wallMillis, long nanos, int versionBefore) {
         long bits = workerBits;
         long errorNanos = wallMillis * NANOS_PER_MILLI - nanos - offsetNanos;
         // Negative if any one margin is. On a cold processor, a branch for each would cost a tenth of the call.

@@ -68,9 +68,12 @@ public class FastPath extends ClockGate {
             return NO_ID;
         }
         while (true) {
+            // Read before the clock, which waits for all earlier reads, so that their cache misses overlap.
+            int windowVersion = windowVersion();
+            long openAt = openAtWallMillis;
             long wallMillis = onSystemClocks ? System.currentTimeMillis() : clock.millis();
-            if (wallMillis != openAtWallMillis) {
-                return tryOpen(wallMillis);
+            if (wallMillis != openAt) {
+                return tryOpen(wallMillis, windowVersion);
             }
             // A range holds all of a worker's sequence numbers in a millisecond, so any that is left is ours.
             long last = word;
@@ -84,11 +87,11 @@ public class FastPath extends ClockGate {
         }
     }
 
-    private long tryOpen(long wallMillis) {
+    private long tryOpen(long wallMillis, int windowVersion) {
         long nanos = onSystemClocks ? System.nanoTime() : timeline.nanoTime();
         long last = word;
         long startOfMillisecond = (wallMillis - epochMillis) << timeShift;
-        long workerBits = admit(wallMillis, nanos);
+        long workerBits = admit(wallMillis, nanos, windowVersion);
         if (workerBits == REFUSED || startOfMillisecond <= last || last == CLOSED || reserved) {
             return NO_ID;
         }

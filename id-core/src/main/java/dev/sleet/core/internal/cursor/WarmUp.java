@@ -13,7 +13,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
  */
 public final class WarmUp {
     /** HotSpot compiles a method fully after about 5,000 calls, if its compiler gets time to work in between. */
-    private static final int ROUNDS = 20;
+    private static final int ROUNDS = 50;
 
     private static final int CURSORS_PER_ROUND = 400;
     private static final long REST_NANOS = Duration.ofMillis(2).toNanos();
