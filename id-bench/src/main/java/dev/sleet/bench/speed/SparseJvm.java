@@ -51,7 +51,8 @@ final class SparseJvm {
     /** Takes the subject, a file whose appearance starts the run, and then each phase's period and number of calls. */
     public static void main(String[] args) throws IllegalAccessException, InterruptedException {
         subject = Subject.valueOf(args[0]);
-        // The collections move first the ballast and then the generator to the old generation, where a service has them.
+        // The collections move first the ballast and then the generator to the old generation, where a service has
+        // them.
         System.gc();
         MethodHandles.lookup().ensureInitialized(Constant.class);
         System.gc();
