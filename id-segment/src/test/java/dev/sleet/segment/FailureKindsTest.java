@@ -146,7 +146,7 @@ class FailureKindsTest {
         try (Site site = Site.withKeys(engine, "order")) {
             AtomicInteger refused = new AtomicInteger();
             IdDatabase db = site.borrow(() -> DataSources.rewriting(site.sql.connect(), sql -> {
-                if (!sql.matches("(?s).*('sync_binlog'|pg_settings|pragma_synchronous).*")) {
+                if (!sql.matches("(?s).*(@@log_bin, |'sync_binlog'|pg_settings|pragma_synchronous).*")) {
                     return sql;
                 }
                 refused.incrementAndGet();

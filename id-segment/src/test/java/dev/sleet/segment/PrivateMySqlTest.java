@@ -15,6 +15,8 @@ import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What needs a server whose global settings a test may change. */
 @Execution(ExecutionMode.CONCURRENT)
@@ -28,11 +30,13 @@ class PrivateMySqlTest {
         server.close();
     }
 
-    @Test
+    @ParameterizedTest
+    @ValueSource(strings = {"@@log_bin", "@@a_variable_that_the_server_lacks"})
     @Execution(ExecutionMode.SAME_THREAD)
-    void settingsThatCanLoseCommitsAreWarnedOf() {
+    void settingsThatCanLoseCommitsAreWarnedOf(String logBin) {
         try (Site site = new Site(server.createDatabase())) {
-            IdDatabase db = site.connect();
+            IdDatabase db = site.borrow(
+                    () -> DataSources.rewriting(site.sql.connect(), sql -> sql.replace("@@log_bin,", logBin + ",")));
             db.migrate();
             site.builder(db, 10).build();
             assertThat(site.events).isEmpty();

@@ -5,15 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sleet.core.IdException;
 import dev.sleet.testkit.Engine;
+import java.util.stream.Stream;
 import org.apache.shardingsphere.Refusal;
 import org.junit.jupiter.api.Test;
 
 /** A real database, behind a connection that refuses statements as ShardingSphere's does. */
 class ShardingSphereTest {
-    private static IdDatabase refusing(Site site, String word) {
+    private static IdDatabase refusing(Site site, String... words) {
         return site.borrow(() -> DataSources.rewriting(site.sql.connect(), sql -> {
-            if (sql.contains(word)) {
-                throw new Refusal("Cannot route " + word);
+            if (Stream.of(words).anyMatch(sql::contains)) {
+                throw new Refusal("Cannot route " + words[0]);
             }
             return sql;
         }));
@@ -22,7 +23,7 @@ class ShardingSphereTest {
     @Test
     void aRefusedAdvisoryQueryStopsNothing() {
         try (Site site = Site.withKeys(Engine.MYSQL, "order");
-                SegmentAllocator keys = SegmentAllocator.builder(refusing(site, "sync_binlog')"))
+                SegmentAllocator keys = SegmentAllocator.builder(refusing(site, "sync_binlog')", "@@log_bin,"))
                         .build()) {
             assertThat(keys.generator("order").nextId()).isOne();
         }

@@ -54,7 +54,8 @@ public final class NamespaceLedger {
     public <C> Survey<C> survey(Function<Tables, C> readClock) {
         Survey<C> survey = watch.call(Store.Queue.LEASE, transaction -> {
             Tables tables = transaction.tables();
-            tables.checkSchema();
+            // The reads that follow check the other two tables.
+            tables.counters(CounterTable.ID_SEGMENT).check();
             Optional<NamespaceRow> stored = tables.namespace(terms.namespace());
             stored.ifPresent(terms::checkLayout);
             checkRegion(transaction.check().region());

@@ -34,10 +34,11 @@ final class Durability {
     }
 
     private static Map<String, String> settings(Session session) {
-        Optional<List<Map.Entry<String, String>>> rows = Probe.rows(
-                session,
-                query(session.dialect()),
-                row -> Map.entry(row.getString(1), String.valueOf(row.getString(2))));
+        Optional<List<Map.Entry<String, String>>> rows = mySqlVariables(session)
+                .or(() -> Probe.rows(
+                        session,
+                        query(session.dialect()),
+                        row -> Map.entry(row.getString(1), String.valueOf(row.getString(2)))));
         if (rows.isEmpty()) {
             LOG.info("The database does not show its settings, so Sleet cannot check that it keeps every commit.");
         }
@@ -45,6 +46,21 @@ final class Durability {
         rows.orElse(List.of())
                 .forEach(row -> settings.put(row.getKey(), row.getValue().toLowerCase(Locale.ROOT)));
         return settings;
+    }
+
+    /** Takes MySQL a tenth of the time of {@link #query}, but is refused by a server that lacks one of the variables. */
+    private static Optional<List<Map.Entry<String, String>>> mySqlVariables(Session session) {
+        if (session.dialect() != Dialect.MYSQL) {
+            return Optional.empty();
+        }
+        return Probe.rows(
+                        session,
+                        "SELECT @@innodb_flush_log_at_trx_commit, @@log_bin, @@sync_binlog",
+                        row -> List.of(
+                                Map.entry("innodb_flush_log_at_trx_commit", String.valueOf(row.getString(1))),
+                                Map.entry("log_bin", ReadOnlyCheck.isOff(row.getString(2)) ? "off" : "on"),
+                                Map.entry("sync_binlog", String.valueOf(row.getString(3)))))
+                .flatMap(rows -> rows.stream().findFirst());
     }
 
     /** Returns a query for names and values, which leaves out any name that the server lacks. */

@@ -30,6 +30,9 @@ final class JdbcGuard implements GuardTables {
     private static final int CLOCK_COLUMN = READ_ONLY_COLUMN + 1;
     private static final int BEFORE_CEILING = CLOCK_COLUMN + GuardSql.countOf(SegmentCounters.COLUMNS);
 
+    private static final String OF_GUARD = GuardSql.each(GUARD_COLUMNS, "g.%s", ", ");
+    private static final String OF_COUNTER_AND_CEILING =
+            GuardSql.each(SegmentCounters.COLUMNS, "s.%s", ", ") + ", " + GuardSql.each(CEILING_COLUMNS, "c.%s", ", ");
     private static final String CEILINGS = "SELECT " + CEILING_COLUMNS + " FROM id_ceiling";
 
     private final Session session;
@@ -76,14 +79,13 @@ final class JdbcGuard implements GuardTables {
         if (!known.access().canRead()) {
             return new LockedCounters(GuardReading.unreadable(known.access()), counters.lock(names, locking), Map.of());
         }
-        String sql = "SELECT " + GuardSql.each(GUARD_COLUMNS, "g.%s", ", ") + ", " + known.identity() + ", "
+        String sql = "SELECT " + OF_GUARD + ", " + known.identity() + ", "
                 + (session.dialect() == Dialect.MYSQL ? "@@read_only" : "NULL") + ", ("
                 + session.dialect().clockQuery() + ")";
         // The lock is taken in the subquery, so that it covers the counters alone and not the row that all share.
         sql += names.isEmpty()
                 ? " FROM id_guard g"
-                : ", " + GuardSql.each(SegmentCounters.COLUMNS, "s.%s", ", ") + ", "
-                        + GuardSql.each(CEILING_COLUMNS, "c.%s", ", ") + " FROM id_guard g LEFT JOIN ("
+                : ", " + OF_COUNTER_AND_CEILING + " FROM id_guard g LEFT JOIN ("
                         + counters.lockingSelect(names.size(), locking)
                         + ") s ON 1 = 1 LEFT JOIN id_ceiling c ON c.name = s.name";
         List<CounterRow> locked = new ArrayList<>();

@@ -22,6 +22,8 @@ public final class Migrations {
 
     private static final Pattern STATEMENT_END = Pattern.compile(";\\s*(\\n|$)");
 
+    private record Versions(int installed, int oldestReader) {}
+
     private Migrations() {}
 
     /** Returns the text of every migration, in order. */
@@ -58,26 +60,26 @@ public final class Migrations {
     }
 
     static void checkVersion(Session session) {
-        if (version(session) < OLDEST_USABLE_VERSION) {
+        Versions stored = versions(session);
+        if (stored.installed() < OLDEST_USABLE_VERSION) {
             throw new SetupException(
                     Reason.SCHEMA_MISSING,
                     "Sleet's tables are older than version " + OLDEST_USABLE_VERSION + ".",
                     Fault.SCHEMA.advice(),
                     null);
         }
-        int oldestReader = oldestReader(session);
-        if (oldestReader > FILES.size()) {
-            throw new SetupException("Sleet's tables need code for schema version " + oldestReader
+        if (stored.oldestReader() > FILES.size()) {
+            throw new SetupException("Sleet's tables need code for schema version " + stored.oldestReader()
                     + ", and this release knows version " + FILES.size() + ". Upgrade Sleet.");
         }
     }
 
     static int version(Session session) {
-        return highest(session, "version");
+        return versions(session).installed();
     }
 
     static int oldestReader(Session session) {
-        return highest(session, "oldest_reader");
+        return versions(session).oldestReader();
     }
 
     private static int installedVersion(Session session) throws SQLException {
@@ -91,8 +93,10 @@ public final class Migrations {
         }
     }
 
-    private static int highest(Session session, String column) {
-        return session.query("SELECT MAX(" + column + ") FROM id_schema", row -> row.getInt(1))
+    private static Versions versions(Session session) {
+        return session.query(
+                        "SELECT MAX(version), MAX(oldest_reader) FROM id_schema",
+                        row -> new Versions(row.getInt(1), row.getInt(2)))
                 .get(0);
     }
 
