@@ -60,6 +60,8 @@ final class KeysJvm {
         try (Connection connection = login.connect()) {
             KeysJvm run = new KeysJvm(new KeyRows(connection, subject), Keys.of(subject, login, most), most);
             run.rows.insert(List.of(run.names));
+            // Once for the whole run, as the failover guard takes each change of it for a change of server.
+            run.rows.setDurable(false);
             // The first keys bring in the pool and the classes, which are no part of a key's heap.
             run.loadUpTo(BUSY_KEYS);
             long baseHeap = run.usedHeap();
@@ -70,6 +72,7 @@ final class KeysJvm {
             }
             // CosId's first call has prefetched already.
             double refill = subject == Subject.SLEET ? run.refillBytes() : 0;
+            run.rows.setDurable(true);
             figures.forEach(each -> System.out.println(each.withRefill(refill).toLine()));
         }
     }
@@ -80,14 +83,12 @@ final class KeysJvm {
 
     private void loadUpTo(int size) throws SQLException, InterruptedException, ExecutionException {
         long start = System.nanoTime();
-        rows.setDurable(false);
         inParallel(loaded, size, i -> {
             // A name of its own, so that the subject is charged for the one that it keeps.
             handles[i] = keys.open().apply(name(i));
             var unused = handles[i].getAsLong();
         });
         rows.awaitQuiet();
-        rows.setDurable(true);
         loaded = size;
         System.err.println("  " + size + " keys in memory after " + (System.nanoTime() - start) / 1_000_000 + " ms");
     }

@@ -7,7 +7,7 @@ final class DemandMeter {
 
     private long windowStartNanos;
     private long usedAtWindowStart;
-    private double previousIdsPerSecond;
+    private float previousIdsPerSecond;
     private long previousIds;
 
     DemandMeter(long nowNanos) {
@@ -36,7 +36,7 @@ final class DemandMeter {
     }
 
     private void startWindow(double idsPerSecondBefore, long idsBefore, long idsUsed, long nowNanos) {
-        previousIdsPerSecond = idsPerSecondBefore;
+        previousIdsPerSecond = (float) idsPerSecondBefore;
         previousIds = idsBefore;
         usedAtWindowStart = idsUsed;
         windowStartNanos = nowNanos;

@@ -20,7 +20,6 @@ final class KeyBuffer {
     private static final int RETRIES_PER_REMAINDER = 64;
 
     private final String row;
-    private final CounterRules rules;
     private final KeyLoader loader;
     private final KeyHandle handle;
     private volatile boolean sealed;
@@ -42,9 +41,8 @@ final class KeyBuffer {
 
     private long idsUsedWhenAsked;
 
-    KeyBuffer(String row, CounterRules rules, KeyLoader loader, KeyHandle handle) {
+    KeyBuffer(String row, KeyLoader loader, KeyHandle handle) {
         this.row = row;
-        this.rules = rules;
         this.loader = loader;
         this.handle = handle;
         this.nextLoadAtNanos = loader.nanoTime();
@@ -61,12 +59,16 @@ final class KeyBuffer {
     }
 
     KeyRequest request() {
-        return rules.request(row, this::nextStep);
+        return rules().request(row, this::nextStep);
     }
 
     /** Returns the handle that lookups by name share, so that they allocate nothing. It outlives this buffer. */
     KeyHandle handle() {
         return handle;
+    }
+
+    private CounterRules rules() {
+        return handle.home().rules();
     }
 
     Segment currentSegment() {
@@ -163,7 +165,7 @@ final class KeyBuffer {
 
     /** Sizes the segment as late as possible, with the row locked, so that it covers all who are waiting by then. */
     private synchronized long nextStep(Overrides latest, KeyRequest.Room room) {
-        return rules.stepRule().step(latest, demand(), stock.idsClaimed(), room);
+        return rules().stepRule().step(latest, demand(), stock.idsClaimed(), room);
     }
 
     /** Stores a granted segment, and returns the claims to wake. */
@@ -236,7 +238,7 @@ final class KeyBuffer {
             return false;
         }
         Segment current = stock.current();
-        long loadAfter = rules.stepRule().defaults().with(overrides).loadAfter(current.size, stock.idsAhead());
+        long loadAfter = rules().stepRule().defaults().with(overrides).loadAfter(current.size, stock.idsAhead());
         long used = current.used();
         boolean due = stock.hasClaims() || (stock.hasHadSegment() && used >= loadAfter) || isShortOfForecast();
         boolean start = due && loader.nanoTime() - nextLoadAtNanos >= 0;
@@ -255,6 +257,6 @@ final class KeyBuffer {
 
     /** Half a step is enough, or each small rise of the forecast would cost a load. */
     private boolean isShortOfForecast() {
-        return forecast != null && 2 * stock.idsBuffered() < rules.stepRule().stepFor(overrides, forecast);
+        return forecast != null && 2 * stock.idsBuffered() < rules().stepRule().stepFor(overrides, forecast);
     }
 }

@@ -104,6 +104,11 @@ public final class KeyCache implements KeyHome {
     }
 
     @Override
+    public CounterRules rules() {
+        return rules;
+    }
+
+    @Override
     public KeyBuffer bufferOf(String key) {
         KeyBuffer buffer = buffers.getIfPresent(key);
         if (buffer == null) {
@@ -154,7 +159,7 @@ public final class KeyCache implements KeyHome {
     }
 
     private KeyBuffer newBuffer(String key) {
-        return new KeyBuffer(key, rules, supply.loader(), new KeyHandle(this, key));
+        return new KeyBuffer(key, supply.loader(), new KeyHandle(this, key));
     }
 
     private void drop(KeyBuffer buffer) {

@@ -8,6 +8,8 @@ interface KeyHome {
     /** Returns where a call waits when its key has no IDs in memory. */
     Calls calls();
 
+    CounterRules rules();
+
     /** Returns the key's buffer, which is created if need be. It may be sealed by the time that it is used. */
     KeyBuffer bufferOf(String key);
 

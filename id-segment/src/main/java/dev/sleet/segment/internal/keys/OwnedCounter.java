@@ -7,14 +7,16 @@ import java.util.List;
 /** A counter that is not in the cache of keys. It is never evicted, and it goes when its owner lets go of it. */
 public final class OwnedCounter implements KeyHome {
     private final Calls calls;
+    private final CounterRules rules;
     private final KeyHandle handle;
     private final KeyBuffer buffer;
 
     /** @param key the name in errors and in the status, and that of the row with the settings */
     public OwnedCounter(Supply supply, String key, String row, CounterRules rules) {
         this.calls = supply.calls();
+        this.rules = rules;
         this.handle = new KeyHandle(this, key);
-        this.buffer = new KeyBuffer(row, rules, supply.loader(), handle);
+        this.buffer = new KeyBuffer(row, supply.loader(), handle);
     }
 
     public IdGenerator ids() {
@@ -42,6 +44,11 @@ public final class OwnedCounter implements KeyHome {
     @Override
     public Calls calls() {
         return calls;
+    }
+
+    @Override
+    public CounterRules rules() {
+        return rules;
     }
 
     @Override

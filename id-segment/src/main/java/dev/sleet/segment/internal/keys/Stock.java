@@ -1,22 +1,23 @@
 package dev.sleet.segment.internal.keys;
 
-import static java.util.stream.Collectors.toUnmodifiableList;
-
 import java.util.ArrayList;
 import java.util.LinkedList;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** One key's segments in the order in which they serve, and the claims that wait for them. Guarded by its buffer's monitor. */
+@SuppressWarnings("ReferenceEquality") // A segment is known by its identity.
 final class Stock {
-    // Most keys have nothing in either list, so both are the shared empty one until they do.
-    private List<Segment> ahead = List.of();
-    private List<Claim> waiting = List.of();
-
     /** Volatile, as handles read it without the monitor. */
     private volatile Segment current = Segment.EMPTY;
 
+    /** The same as the current one, until the next has been prefetched. */
     private Segment newest = Segment.EMPTY;
+
+    // Most keys have nothing in either list, so both are the shared empty one until they do.
+    private List<Segment> between = List.of();
+    private List<Claim> waiting = List.of();
+
     private long idsGranted;
 
     Segment current() {
@@ -26,7 +27,9 @@ final class Stock {
     /** Adds a segment, unless a later one has overtaken it. That happens when a load was given up and then ends. */
     void add(Segment segment) {
         if (segment.idAt(0) > newest.idAt(newest.size - 1)) {
-            ahead = Stream.concat(ahead.stream(), Stream.of(segment)).collect(toUnmodifiableList());
+            if (newest != current) {
+                between = Stream.concat(between.stream(), Stream.of(newest)).toList();
+            }
             newest = segment;
             idsGranted += segment.size;
         }
@@ -54,11 +57,10 @@ final class Stock {
         Segment from = current;
         while (true) {
             if (from.left() == 0) {
-                if (ahead.isEmpty()) {
+                if (from == newest) {
                     break;
                 }
-                from = ahead.get(0);
-                ahead = List.copyOf(ahead.subList(1, ahead.size()));
+                from = takeNext();
             }
             if (waiting.isEmpty()) {
                 waiting = List.of();
@@ -75,6 +77,15 @@ final class Stock {
         return served;
     }
 
+    private Segment takeNext() {
+        if (between.isEmpty()) {
+            return newest;
+        }
+        Segment next = between.get(0);
+        between = List.copyOf(between.subList(1, between.size()));
+        return next;
+    }
+
     /** Ends every waiting claim with this outcome, and returns them. */
     List<Claim> settleAll(Claim.Outcome outcome) {
         List<Claim> settled = List.copyOf(waiting);
@@ -86,7 +97,8 @@ final class Stock {
     /** Makes sure that none of the IDs in stock is ever issued. */
     void discard() {
         current.seal();
-        ahead = List.of();
+        newest.seal();
+        between = List.of();
     }
 
     boolean hasClaims() {
@@ -109,8 +121,8 @@ final class Stock {
     }
 
     long idsAhead() {
-        long ids = 0;
-        for (Segment segment : ahead) {
+        long ids = newest == current ? 0 : newest.left();
+        for (Segment segment : between) {
             ids += segment.size;
         }
         return ids;
