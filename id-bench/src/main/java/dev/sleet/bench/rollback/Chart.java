@@ -43,7 +43,7 @@ final class Chart {
 
     static String draw(List<Span> spans) {
         List<Span> runs = spans.stream()
-                .filter(span -> span.isWholeRun() && span.scenario() != Scenario.NO_FAULT)
+                .filter(span -> span.isWholeRun() && span.scenario().hasFault())
                 .toList();
         if (runs.isEmpty()) {
             throw new IllegalArgumentException("The results hold no run with a rollback. Measure again.");

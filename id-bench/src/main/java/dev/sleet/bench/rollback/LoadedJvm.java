@@ -9,7 +9,6 @@ import org.slf4j.LoggerFactory;
 final class LoadedJvm {
     static final String STARTED = "started";
 
-    private static final long WARM_UP_MILLIS = 1_000;
     private static final long SLICE_MILLIS = 100;
 
     /** Allows for a pause between reading one clock and the other. */
@@ -28,7 +27,7 @@ final class LoadedJvm {
         LoggerFactory.getLogger(LoadedJvm.class).error("This line only starts the logger.");
         // Now, so that the garbage of starting up is not collected during the run.
         System.gc();
-        new SteadyLoad(WARM_UP_MILLIS, nanoTime).run(generator);
+        new SteadyLoad(scenario.warmUp().toMillis(), nanoTime).run(generator);
 
         long offset = wallOffset();
         System.out.println(STARTED);
@@ -40,7 +39,7 @@ final class LoadedJvm {
         }
 
         System.out.println(load.summarize(subject, scenario, 0, length).toCsv());
-        for (long from = 0; scenario != Scenario.NO_FAULT && from < length; from += SLICE_MILLIS) {
+        for (long from = 0; scenario.hasFault() && from < length; from += SLICE_MILLIS) {
             System.out.println(
                     load.summarize(subject, scenario, from, from + SLICE_MILLIS).toCsv());
         }

@@ -26,6 +26,8 @@ import picocli.CommandLine.Option;
         description = "Measures calls through a 5 s rollback, writes rollback.csv, and draws rollback.svg from it.",
         showDefaultValues = true)
 public final class Rollback implements Callable<Integer> {
+    private static final Duration LEASE_HORIZON = Duration.ofMinutes(10);
+
     @Option(names = "--out", paramLabel = "DIRECTORY", description = "Where the two files go.")
     Path out = Report.inRepository("docs");
 
@@ -83,6 +85,8 @@ public final class Rollback implements Callable<Integer> {
                     lines.addAll(measure(subject, Scenario.ROLLBACK, direct, delay -> {}));
                 }
                 if (subject == Subject.SLEET) {
+                    lines.addAll(measure(subject, Scenario.RENEWAL, direct, delay -> {}));
+                    checkLastRunRenewed(database);
                     try (Relay relay = database.relay()) {
                         Login far = new Login(database.urlThrough(relay), database.user(), database.password());
                         lines.addAll(measure(subject, Scenario.SLOW_DATABASE, far, relay::delay));
@@ -91,6 +95,14 @@ public final class Rollback implements Callable<Integer> {
             }
         }
         return lines;
+    }
+
+    private static void checkLastRunRenewed(TestDatabase database) {
+        long leasedMillis = database.queryLong(
+                "SELECT reserved_until - reserved_from FROM id_worker ORDER BY reserved_until DESC LIMIT 1");
+        if (leasedMillis < LEASE_HORIZON.plus(Scenario.RENEWAL.warmUp()).toMillis()) {
+            throw new IllegalStateException("The run included no renewal. Fit Scenario.warmUp to the default period.");
+        }
     }
 
     /** Sleet's goal compares two maxima, and in a single run either can be a hiccup of the machine. */

@@ -5,6 +5,8 @@ import java.time.Duration;
 /** What happens during a run. */
 enum Scenario {
     NO_FAULT("none"),
+    /** No fault either, but the run starts later, so that it includes the lease's first renewal. */
+    RENEWAL("none, through a lease renewal"),
     ROLLBACK("rollback"),
     SLOW_DATABASE("rollback, database 200 ms away");
 
@@ -20,7 +22,15 @@ enum Scenario {
         this.label = label;
     }
 
+    boolean hasFault() {
+        return this != NO_FAULT && this != RENEWAL;
+    }
+
     Duration step() {
-        return this == NO_FAULT ? Duration.ZERO : STEP;
+        return hasFault() ? STEP : Duration.ZERO;
+    }
+
+    Duration warmUp() {
+        return Duration.ofSeconds(this == RENEWAL ? 4 : 1);
     }
 }

@@ -37,7 +37,7 @@ final class Summary {
         }
         report.table(List.of("fault", "Sleet's goal", "measured", "verdict"));
         runs.stream()
-                .filter(run -> run.subject() == Subject.SLEET && run.scenario() != Scenario.NO_FAULT)
+                .filter(run -> run.subject() == Subject.SLEET && run.scenario().hasFault())
                 .forEach(run -> {
                     judge(run, report);
                     runs.stream()
