@@ -17,6 +17,9 @@ module dev.sleet.segment {
     exports dev.sleet.segment.internal.ledger to
             dev.sleet.hybrid,
             dev.sleet.admin;
+    exports dev.sleet.segment.internal.database to
+            dev.sleet.hybrid,
+            dev.sleet.admin;
     exports dev.sleet.segment.internal.runtime to
             dev.sleet.hybrid,
             dev.sleet.admin;

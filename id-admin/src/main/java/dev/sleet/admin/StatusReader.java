@@ -6,7 +6,7 @@ import dev.sleet.core.internal.IdSpace;
 import dev.sleet.core.internal.Region;
 import dev.sleet.segment.GuardStatus;
 import dev.sleet.segment.internal.Names;
-import dev.sleet.segment.internal.runtime.Backend;
+import dev.sleet.segment.internal.database.Backend;
 import dev.sleet.segment.internal.runtime.Transactions;
 import dev.sleet.segment.internal.store.CeilingRow;
 import dev.sleet.segment.internal.store.CounterRow;

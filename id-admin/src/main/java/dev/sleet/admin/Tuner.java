@@ -1,10 +1,10 @@
 package dev.sleet.admin;
 
 import dev.sleet.core.internal.Region;
+import dev.sleet.segment.internal.database.Backend;
 import dev.sleet.segment.internal.keys.Tuning;
 import dev.sleet.segment.internal.ledger.Ceilings;
 import dev.sleet.segment.internal.ledger.OperatorLedger;
-import dev.sleet.segment.internal.runtime.Backend;
 import dev.sleet.segment.internal.store.CeilingRow;
 import dev.sleet.segment.internal.store.CounterRow;
 import dev.sleet.segment.internal.store.GuardReading;

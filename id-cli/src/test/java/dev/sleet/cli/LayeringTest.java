@@ -20,6 +20,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Holds the layers of every module that the command is built from. */
 class LayeringTest {
@@ -122,6 +124,15 @@ class LayeringTest {
     @Test
     void modulesFormNoCycle() {
         slices().matching("dev.sleet.(*)..").should().beFreeOfCycles().check(SLEET);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"segment", "hybrid"})
+    void internalPackagesFormNoCycle(String module) {
+        slices().matching("dev.sleet." + module + ".internal.(**)")
+                .should()
+                .beFreeOfCycles()
+                .check(SLEET);
     }
 
     private static boolean isWrite(JavaAccess<?> access) {

@@ -16,7 +16,7 @@ import dev.sleet.hybrid.internal.runtime.Engine;
 import dev.sleet.hybrid.internal.runtime.Startup;
 import dev.sleet.segment.IdDatabase;
 import dev.sleet.segment.internal.Names;
-import dev.sleet.segment.internal.runtime.Backend;
+import dev.sleet.segment.internal.database.Backend;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.OptionalInt;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sleet.core.DecodedId;
 import dev.sleet.core.internal.IdSpace;
 import dev.sleet.segment.IdDatabase;
-import dev.sleet.segment.internal.runtime.Backend;
+import dev.sleet.segment.internal.database.Backend;
 import dev.sleet.segment.internal.runtime.Scheduler;
 import dev.sleet.segment.internal.runtime.VirtualTimeline;
 import dev.sleet.segment.internal.store.CounterTable;

@@ -4,7 +4,7 @@ import dev.sleet.core.SetupException;
 import dev.sleet.core.UnavailableException;
 import dev.sleet.core.internal.Require;
 import dev.sleet.core.internal.Timeline;
-import dev.sleet.segment.internal.runtime.Backend;
+import dev.sleet.segment.internal.database.Backend;
 import dev.sleet.segment.internal.store.jdbc.JdbcStore;
 import dev.sleet.segment.internal.store.memory.MemoryStore;
 import java.nio.file.Path;

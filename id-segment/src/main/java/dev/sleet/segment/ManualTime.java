@@ -1,7 +1,7 @@
 package dev.sleet.segment;
 
 import dev.sleet.core.internal.Require;
-import dev.sleet.segment.internal.runtime.Backend;
+import dev.sleet.segment.internal.database.Backend;
 import dev.sleet.segment.internal.runtime.VirtualTimeline;
 import dev.sleet.segment.internal.store.memory.MemoryStore;
 import java.time.Duration;

@@ -16,7 +16,7 @@ import dev.sleet.core.IdGenerator;
 import dev.sleet.core.UnknownKeyException;
 import dev.sleet.core.internal.Timeline;
 import dev.sleet.segment.internal.Names;
-import dev.sleet.segment.internal.runtime.Backend;
+import dev.sleet.segment.internal.database.Backend;
 import dev.sleet.segment.internal.runtime.VirtualTimeline;
 import dev.sleet.segment.internal.store.CounterRow;
 import dev.sleet.segment.internal.store.CounterTable;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.sleet.core.IdException;
 import dev.sleet.segment.AllocatorStatus.Cause;
 import dev.sleet.segment.AllocatorStatus.FailingKey;
-import dev.sleet.segment.internal.runtime.Backend;
+import dev.sleet.segment.internal.database.Backend;
 import dev.sleet.segment.internal.runtime.VirtualTimeline;
 import java.time.Duration;
 import java.time.Instant;

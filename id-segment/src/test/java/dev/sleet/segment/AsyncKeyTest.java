@@ -11,7 +11,7 @@ import dev.sleet.core.IdGenerator;
 import dev.sleet.core.UnavailableException;
 import dev.sleet.core.UnknownKeyException;
 import dev.sleet.core.internal.Timeline;
-import dev.sleet.segment.internal.runtime.Backend;
+import dev.sleet.segment.internal.database.Backend;
 import dev.sleet.segment.internal.runtime.VirtualTimeline;
 import java.time.Duration;
 import java.time.Instant;

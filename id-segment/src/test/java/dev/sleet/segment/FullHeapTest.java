@@ -3,7 +3,7 @@ package dev.sleet.segment;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sleet.core.IdGenerator;
-import dev.sleet.segment.internal.runtime.Backend;
+import dev.sleet.segment.internal.database.Backend;
 import dev.sleet.segment.internal.store.Store;
 import dev.sleet.segment.internal.store.Tables;
 import dev.sleet.testkit.Engine;

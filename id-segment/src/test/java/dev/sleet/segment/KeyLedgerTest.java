@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.sleet.core.IdEvent;
+import dev.sleet.segment.internal.database.Backend;
 import dev.sleet.segment.internal.ledger.KeyLedger;
 import dev.sleet.segment.internal.ledger.KeyOutcome;
 import dev.sleet.segment.internal.ledger.KeyRequest;
-import dev.sleet.segment.internal.runtime.Backend;
 import dev.sleet.segment.internal.store.CounterTable;
 import dev.sleet.segment.internal.store.Overrides;
 import dev.sleet.testkit.Engine;

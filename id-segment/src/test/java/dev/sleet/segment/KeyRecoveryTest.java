@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.sleet.core.IdGenerator;
 import dev.sleet.core.UnavailableException;
 import dev.sleet.core.internal.Timeline;
-import dev.sleet.segment.internal.runtime.Backend;
+import dev.sleet.segment.internal.database.Backend;
 import dev.sleet.segment.internal.runtime.VirtualTimeline;
 import java.io.IOException;
 import java.time.Duration;

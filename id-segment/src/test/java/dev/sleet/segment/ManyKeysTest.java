@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sleet.core.UnavailableException;
 import dev.sleet.core.UnknownKeyException;
-import dev.sleet.segment.internal.runtime.Backend;
+import dev.sleet.segment.internal.database.Backend;
 import dev.sleet.segment.internal.runtime.VirtualTimeline;
 import java.time.Duration;
 import java.time.Instant;

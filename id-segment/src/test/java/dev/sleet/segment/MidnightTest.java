@@ -2,7 +2,7 @@ package dev.sleet.segment;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sleet.segment.internal.runtime.Backend;
+import dev.sleet.segment.internal.database.Backend;
 import dev.sleet.segment.internal.runtime.VirtualTimeline;
 import java.time.Duration;
 import java.time.Instant;

@@ -5,12 +5,12 @@ import static org.awaitility.Awaitility.await;
 
 import dev.sleet.core.IdEvent;
 import dev.sleet.core.IdLayout;
+import dev.sleet.segment.internal.database.Backend;
 import dev.sleet.segment.internal.ledger.LaneLedger;
 import dev.sleet.segment.internal.ledger.LeaseLedger.Standing;
 import dev.sleet.segment.internal.ledger.LeaseReply;
 import dev.sleet.segment.internal.ledger.NamespaceLedger;
 import dev.sleet.segment.internal.ledger.Terms;
-import dev.sleet.segment.internal.runtime.Backend;
 import dev.sleet.segment.internal.store.Tables;
 import dev.sleet.testkit.Engine;
 import java.lang.reflect.InvocationTargetException;

@@ -3,7 +3,7 @@ package dev.sleet.segment;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.sleet.core.IdException;
-import dev.sleet.segment.internal.runtime.Backend;
+import dev.sleet.segment.internal.database.Backend;
 import dev.sleet.segment.internal.store.CounterTable;
 import dev.sleet.segment.internal.store.Store;
 import dev.sleet.segment.internal.store.Tables;

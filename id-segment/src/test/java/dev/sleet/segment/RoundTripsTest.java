@@ -2,9 +2,9 @@ package dev.sleet.segment;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sleet.segment.internal.database.Backend;
 import dev.sleet.segment.internal.ledger.KeyLedger;
 import dev.sleet.segment.internal.ledger.KeyRequest;
-import dev.sleet.segment.internal.runtime.Backend;
 import dev.sleet.segment.internal.store.CounterTable;
 import dev.sleet.testkit.Engine;
 import dev.sleet.testkit.Relay;

@@ -3,8 +3,8 @@ package dev.sleet.segment;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.sleet.segment.internal.database.Backend;
 import dev.sleet.segment.internal.ledger.KeyLedger;
-import dev.sleet.segment.internal.runtime.Backend;
 import dev.sleet.segment.internal.store.CounterTable;
 import dev.sleet.testkit.DatabaseProcess;
 import dev.sleet.testkit.Engine;

@@ -4,7 +4,7 @@ import static dev.sleet.segment.Draws.singly;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sleet.core.IdGenerator;
-import dev.sleet.segment.internal.runtime.Backend;
+import dev.sleet.segment.internal.database.Backend;
 import dev.sleet.segment.internal.runtime.VirtualTimeline;
 import dev.sleet.segment.internal.store.CounterTable;
 import dev.sleet.segment.internal.store.Counters;

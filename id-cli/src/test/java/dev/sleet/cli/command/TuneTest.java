@@ -11,7 +11,7 @@ import dev.sleet.core.UnavailableException;
 import dev.sleet.core.internal.Timeline;
 import dev.sleet.segment.IdDatabase;
 import dev.sleet.segment.SegmentAllocator;
-import dev.sleet.segment.internal.runtime.Backend;
+import dev.sleet.segment.internal.database.Backend;
 import dev.sleet.segment.internal.runtime.VirtualTimeline;
 import dev.sleet.segment.internal.store.jdbc.JdbcStore;
 import dev.sleet.testkit.Engine;

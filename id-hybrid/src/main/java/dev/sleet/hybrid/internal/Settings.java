@@ -5,7 +5,7 @@ import dev.sleet.core.RollbackPolicy;
 import dev.sleet.core.internal.Events;
 import dev.sleet.core.internal.Timeline;
 import dev.sleet.core.internal.cursor.CursorSettings;
-import dev.sleet.segment.internal.runtime.Backend;
+import dev.sleet.segment.internal.database.Backend;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Collections;

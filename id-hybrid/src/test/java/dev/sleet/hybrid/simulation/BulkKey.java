@@ -1,10 +1,10 @@
 package dev.sleet.hybrid.simulation;
 
 import dev.sleet.core.IdEvent;
+import dev.sleet.segment.internal.database.Backend;
 import dev.sleet.segment.internal.ledger.KeyLedger;
 import dev.sleet.segment.internal.ledger.KeyOutcome;
 import dev.sleet.segment.internal.ledger.KeyRequest;
-import dev.sleet.segment.internal.runtime.Backend;
 import dev.sleet.segment.internal.runtime.VirtualTimeline;
 import dev.sleet.segment.internal.store.CounterTable;
 import java.util.ArrayList;

@@ -1,8 +1,8 @@
 package dev.sleet.hybrid.simulation;
 
+import dev.sleet.segment.internal.database.Backend;
 import dev.sleet.segment.internal.ledger.OperatorLedger;
 import dev.sleet.segment.internal.ledger.SettingsLedger;
-import dev.sleet.segment.internal.runtime.Backend;
 import dev.sleet.segment.internal.runtime.VirtualTimeline;
 import dev.sleet.segment.internal.store.CounterRow;
 import dev.sleet.segment.internal.store.GuardRow;

@@ -13,7 +13,7 @@ import dev.sleet.hybrid.Mode;
 import dev.sleet.hybrid.simulation.Scenario.FaultyClocks;
 import dev.sleet.hybrid.simulation.SharedDatabase.Weather;
 import dev.sleet.segment.SegmentAllocator;
-import dev.sleet.segment.internal.runtime.Backend;
+import dev.sleet.segment.internal.database.Backend;
 import dev.sleet.segment.internal.runtime.VirtualTimeline;
 import java.time.Duration;
 import java.time.Instant;

@@ -7,7 +7,7 @@ import dev.sleet.core.internal.cursor.WarmUp;
 import dev.sleet.hybrid.internal.Settings;
 import dev.sleet.segment.IdDatabase;
 import dev.sleet.segment.ManualTime;
-import dev.sleet.segment.internal.runtime.Backend;
+import dev.sleet.segment.internal.database.Backend;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicBoolean;
 

@@ -18,7 +18,7 @@ import dev.sleet.hybrid.internal.lease.Lease;
 import dev.sleet.hybrid.internal.lease.LeaseState;
 import dev.sleet.segment.IdDatabase;
 import dev.sleet.segment.ManualTime;
-import dev.sleet.segment.internal.runtime.Backend;
+import dev.sleet.segment.internal.database.Backend;
 import java.time.Instant;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

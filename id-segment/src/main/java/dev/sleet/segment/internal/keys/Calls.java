@@ -4,7 +4,7 @@ import dev.sleet.core.ClosedException;
 import dev.sleet.core.IdException;
 import dev.sleet.core.UnavailableException;
 import dev.sleet.core.internal.Timeline;
-import dev.sleet.segment.internal.runtime.Backend;
+import dev.sleet.segment.internal.database.Backend;
 import dev.sleet.segment.internal.runtime.Lifecycle;
 import dev.sleet.segment.internal.runtime.Transactions;
 import java.time.Duration;

@@ -2,8 +2,8 @@ package dev.sleet.segment.internal.keys;
 
 import dev.sleet.core.internal.Events;
 import dev.sleet.segment.AllocatorStatus;
+import dev.sleet.segment.internal.database.Backend;
 import dev.sleet.segment.internal.ledger.KeyLedger;
-import dev.sleet.segment.internal.runtime.Backend;
 import dev.sleet.segment.internal.store.CounterTable;
 import dev.sleet.segment.internal.store.Overrides;
 import java.time.Duration;

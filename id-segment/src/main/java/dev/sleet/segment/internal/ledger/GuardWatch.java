@@ -3,7 +3,6 @@ package dev.sleet.segment.internal.ledger;
 import dev.sleet.core.IdEvent;
 import dev.sleet.core.internal.Events;
 import dev.sleet.segment.GuardStatus;
-import dev.sleet.segment.internal.runtime.Backend;
 import dev.sleet.segment.internal.runtime.Transactions;
 import dev.sleet.segment.internal.store.GuardReading;
 import dev.sleet.segment.internal.store.Store;
@@ -24,9 +23,9 @@ final class GuardWatch {
     private final Events.Condition suspended = new Events.Condition();
     private final AtomicReference<@Nullable Long> reportedGeneration = new AtomicReference<>();
 
-    GuardWatch(Backend backend, Events events) {
-        this.transactions = backend.transactions();
-        this.memory = backend.guardMemory();
+    GuardWatch(LedgerContext context, Events events) {
+        this.transactions = context.transactions();
+        this.memory = context.guardMemory();
         this.events = events;
     }
 

@@ -5,7 +5,6 @@ import dev.sleet.core.UnavailableException;
 import dev.sleet.core.internal.Events;
 import dev.sleet.core.internal.Require;
 import dev.sleet.segment.internal.ledger.LastGrants.LastGrant;
-import dev.sleet.segment.internal.runtime.Backend;
 import dev.sleet.segment.internal.store.CounterRow;
 import dev.sleet.segment.internal.store.CounterTable;
 import dev.sleet.segment.internal.store.Counters;
@@ -32,9 +31,9 @@ public final class KeyLedger {
     private final LastGrants lastGrants;
 
     /** Creates a ledger that remembers the last grants of at least twice as many keys as the allocator holds. */
-    public KeyLedger(Backend backend, CounterTable table, int maxKeys, Events events) {
+    public KeyLedger(LedgerContext context, CounterTable table, int maxKeys, Events events) {
         this.table = table;
-        this.watch = new GuardWatch(backend, events);
+        this.watch = new GuardWatch(context, events);
         this.lastGrants = new LastGrants(maxKeys);
     }
 

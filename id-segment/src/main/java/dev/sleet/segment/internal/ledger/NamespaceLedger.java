@@ -4,7 +4,6 @@ import dev.sleet.core.SetupException;
 import dev.sleet.core.internal.Events;
 import dev.sleet.core.internal.Region;
 import dev.sleet.segment.internal.Names;
-import dev.sleet.segment.internal.runtime.Backend;
 import dev.sleet.segment.internal.store.CounterTable;
 import dev.sleet.segment.internal.store.NamespaceRow;
 import dev.sleet.segment.internal.store.Store;
@@ -30,11 +29,11 @@ public final class NamespaceLedger {
      */
     public record Survey<C>(C clock, boolean isRegistered, List<WorkerRow> workers, List<String> durabilityRisks) {}
 
-    public NamespaceLedger(Backend backend, Terms terms, Events events) {
+    public NamespaceLedger(LedgerContext context, Terms terms, Events events) {
         this.terms = terms;
-        this.watch = new GuardWatch(backend, events);
+        this.watch = new GuardWatch(context, events);
         FenceCatchUp catchUp = new FenceCatchUp(terms);
-        this.leases = new LeaseLedger(terms, backend.timeline(), watch, catchUp);
+        this.leases = new LeaseLedger(terms, context.timeline(), watch, catchUp);
         this.lane = new LaneLedger(terms, watch, catchUp);
     }
 

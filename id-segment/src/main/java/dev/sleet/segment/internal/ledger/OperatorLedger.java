@@ -3,7 +3,6 @@ package dev.sleet.segment.internal.ledger;
 import dev.sleet.core.internal.Events;
 import dev.sleet.core.internal.IdSpace;
 import dev.sleet.segment.internal.Names;
-import dev.sleet.segment.internal.runtime.Backend;
 import dev.sleet.segment.internal.runtime.Transactions;
 import dev.sleet.segment.internal.store.CeilingRow;
 import dev.sleet.segment.internal.store.Change;
@@ -57,9 +56,9 @@ public final class OperatorLedger {
             long heldUntilMillis, int leasesEnded, long laneFrom, long laneTo, long laneMillis, boolean laneWasAhead) {}
 
     /** Creates a ledger that takes a key with no minimum step of its own to have the allocators' default. */
-    public OperatorLedger(Backend backend, long defaultMinStep, Events events) {
-        this.transactions = backend.transactions();
-        this.watch = new GuardWatch(backend, events);
+    public OperatorLedger(LedgerContext context, long defaultMinStep, Events events) {
+        this.transactions = context.transactions();
+        this.watch = new GuardWatch(context, events);
         this.defaultMinStep = defaultMinStep;
     }
 

@@ -4,7 +4,6 @@ import dev.sleet.core.IdLayout;
 import dev.sleet.core.SetupException;
 import dev.sleet.core.internal.Region;
 import dev.sleet.core.internal.Require;
-import dev.sleet.segment.internal.runtime.Backend;
 import dev.sleet.segment.internal.runtime.Transactions;
 import dev.sleet.segment.internal.store.GuardReading;
 import dev.sleet.segment.internal.store.GuardRow;
@@ -22,8 +21,8 @@ public final class SettingsLedger {
 
     private final Transactions transactions;
 
-    public SettingsLedger(Backend backend) {
-        this.transactions = backend.transactions();
+    public SettingsLedger(LedgerContext context) {
+        this.transactions = context.transactions();
     }
 
     public static Duration checkMaxLostTime(Duration maxLostTime) {

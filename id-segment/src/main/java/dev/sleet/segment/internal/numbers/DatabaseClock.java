@@ -3,7 +3,7 @@ package dev.sleet.segment.internal.numbers;
 import dev.sleet.core.IdEvent;
 import dev.sleet.core.internal.Events;
 import dev.sleet.core.internal.Timeline;
-import dev.sleet.segment.internal.runtime.Backend;
+import dev.sleet.segment.internal.database.Backend;
 import dev.sleet.segment.internal.store.Store;
 import dev.sleet.segment.internal.store.Tables;
 import java.time.Duration;

@@ -28,7 +28,7 @@ public final class Lifecycle {
         CompletableFuture<?> stop();
     }
 
-    Lifecycle(Timeline timeline, Scheduler scheduler) {
+    public Lifecycle(Timeline timeline, Scheduler scheduler) {
         this.timeline = timeline;
         this.scheduler = scheduler;
     }
@@ -55,7 +55,7 @@ public final class Lifecycle {
     }
 
     /** Stops every client and the timers, and returns true to the one caller that did so first. */
-    boolean close() {
+    public boolean close() {
         timeline.await(stopClients(), LAST_WRITES_TIMEOUT.toNanos());
         if (!closed.compareAndSet(false, true)) {
             return false;

@@ -15,7 +15,7 @@ import org.slf4j.LoggerFactory;
  * One daemon thread for all the timers of a database. Nothing that a task throws ends the thread or that task's timer.
  * The JDK's scheduler drops a periodic task if the heap is full when it puts the task back, and leases would lapse.
  */
-final class ThreadScheduler implements Scheduler {
+public final class ThreadScheduler implements Scheduler {
     private static final Logger LOG = LoggerFactory.getLogger("dev.sleet");
     private static final Duration CLOSE_PATIENCE = Duration.ofMillis(100);
 

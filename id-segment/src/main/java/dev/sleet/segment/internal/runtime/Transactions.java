@@ -27,7 +27,7 @@ public final class Transactions {
     private final LongAdder grants = new LongAdder();
     private final LongAdder grantNanos = new LongAdder();
 
-    Transactions(Store store, Timeline timeline, Lifecycle lifecycle) {
+    public Transactions(Store store, Timeline timeline, Lifecycle lifecycle) {
         this.store = store;
         this.timeline = timeline;
         this.lifecycle = lifecycle;
@@ -110,19 +110,23 @@ public final class Transactions {
         }
     }
 
-    /** @throws ClosedException if the database is closed */
-    void migrate() {
+    /**
+     * Runs the migrations that are missing, and waits for them.
+     *
+     * @throws ClosedException if the database is closed
+     */
+    public void migrate() {
         if (lifecycle.isClosed()) {
             throw Lifecycle.closedError();
         }
         await(store.migrate(), MIGRATION_TIMEOUT);
     }
 
-    long grants() {
+    public long grants() {
         return grants.sum();
     }
 
-    Duration grantTime() {
+    public Duration grantTime() {
         return Duration.ofNanos(grantNanos.sum());
     }
 }

@@ -1,4 +1,4 @@
-/** The life cycle of an open database: its threads, timers, transactions and events. */
+/** The life cycle of an open database: its threads, timers and transactions. */
 @NullMarked
 package dev.sleet.segment.internal.runtime;
 

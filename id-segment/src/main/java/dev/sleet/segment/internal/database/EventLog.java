@@ -1,4 +1,4 @@
-package dev.sleet.segment.internal.runtime;
+package dev.sleet.segment.internal.database;
 
 import dev.sleet.core.IdEvent;
 import dev.sleet.core.IdListener;

@@ -1,4 +1,4 @@
-package dev.sleet.segment.internal.runtime;
+package dev.sleet.segment.internal.database;
 
 import dev.sleet.core.IdListener;
 import dev.sleet.core.internal.Events;
@@ -7,12 +7,17 @@ import dev.sleet.core.internal.Timeline;
 import dev.sleet.segment.DatabaseStatus;
 import dev.sleet.segment.IdDatabase;
 import dev.sleet.segment.internal.ledger.GuardMemory;
+import dev.sleet.segment.internal.ledger.LedgerContext;
 import dev.sleet.segment.internal.ledger.SettingsLedger;
+import dev.sleet.segment.internal.runtime.Lifecycle;
+import dev.sleet.segment.internal.runtime.Scheduler;
+import dev.sleet.segment.internal.runtime.ThreadScheduler;
+import dev.sleet.segment.internal.runtime.Transactions;
 import dev.sleet.segment.internal.store.Store;
 import dev.sleet.segment.internal.store.Tables;
 
 /** An open database as generators see it: a store, time and timers. A simulation replaces these three and no more. */
-public final class Backend implements IdDatabase {
+public final class Backend implements IdDatabase, LedgerContext {
     private final Store store;
     private final Timeline timeline;
     private final Lifecycle lifecycle;
@@ -44,6 +49,7 @@ public final class Backend implements IdDatabase {
         return (Backend) Require.present("database", database);
     }
 
+    @Override
     public Timeline timeline() {
         return timeline;
     }
@@ -52,10 +58,12 @@ public final class Backend implements IdDatabase {
         return lifecycle;
     }
 
+    @Override
     public Transactions transactions() {
         return transactions;
     }
 
+    @Override
     public GuardMemory guardMemory() {
         return guardMemory;
     }
