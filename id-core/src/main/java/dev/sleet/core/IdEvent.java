@@ -4,9 +4,13 @@ package dev.sleet.core;
  * Something that an operator may want to know.
  *
  * @param code what happened; its name never changes, so alerts can match on it
+ * @param subject what it happened to: {@code key=NAME}, {@code number=NAME}, {@code worker=ID}, {@code namespace=NAME}
+ *     or {@code database}. These forms never change, so a listener can match on them.
  * @param message the figures and the next step, for people; its wording may change
  */
-public record IdEvent(Code code, String message) {
+public record IdEvent(Code code, String subject, String message) {
+    /** The subject of an event that concerns the database as a whole. */
+    public static final String DATABASE = "database";
 
     /** How urgent an event is. */
     public enum Severity {

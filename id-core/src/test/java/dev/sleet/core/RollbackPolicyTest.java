@@ -56,6 +56,7 @@ class RollbackPolicyTest {
 
         assertThat(time.codes()).containsExactly(IdEvent.Code.CLOCK_ROLLBACK, IdEvent.Code.CLOCK_RECOVERED);
         assertThat(time.events.get(0).message()).contains(back + " ms");
+        assertThat(time.events).extracting(IdEvent::subject).containsOnly("worker=7");
     }
 
     @ParameterizedTest

@@ -20,11 +20,6 @@ public record AllocatorStatus(List<Key> keys, long failedCalls, List<FailingKey>
         failingKeys = List.copyOf(failingKeys);
     }
 
-    /** Creates the status of an open allocator with no failing key. */
-    public AllocatorStatus(List<Key> keys, long failedCalls) {
-        this(keys, failedCalls, List.of(), false);
-    }
-
     /**
      * One key's buffers.
      *

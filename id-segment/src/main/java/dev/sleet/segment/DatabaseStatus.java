@@ -21,11 +21,6 @@ public record DatabaseStatus(
         events = Map.copyOf(events);
     }
 
-    /** Creates a status with no events, and a guard that has not been checked. */
-    public DatabaseStatus(Breaker breaker, long grants, Duration grantTime) {
-        this(breaker, grants, grantTime, Map.of(), GuardStatus.NOT_CHECKED);
-    }
-
     /** The states of the circuit breaker. */
     public enum Breaker {
         /** Requests go through. */

@@ -282,7 +282,7 @@ abstract class AllocatorContract {
 
         assertThat(allocator.createKey(key, 7)).isTrue();
         assertThat(allocator.hasKey(key)).isTrue();
-        eventually().until(() -> allocator.status().equals(new AllocatorStatus(List.of(), 1)));
+        eventually().until(() -> allocator.status().equals(new AllocatorStatus(List.of(), 1, List.of(), false)));
         assertThat(ids.nextId()).isEqualTo(7);
     }
 

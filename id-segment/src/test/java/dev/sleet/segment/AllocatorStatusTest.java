@@ -74,7 +74,7 @@ class AllocatorStatusTest {
 
     @Test
     void tellsWhenTheDatabaseHasClosedTheAllocator() {
-        assertThat(allocator.status()).isEqualTo(new AllocatorStatus(List.of(), 0));
+        assertThat(allocator.status()).isEqualTo(new AllocatorStatus(List.of(), 0, List.of(), false));
 
         db.close();
 

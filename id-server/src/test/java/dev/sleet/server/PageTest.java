@@ -126,7 +126,7 @@ class PageTest {
     @Test
     void namesAndPastedTextStayTextAndAnOpenEventStaysOpen() {
         database.execute("UPDATE id_worker SET holder = ? WHERE worker_id = 17", MARKUP);
-        builder.listener().onEvent(new IdEvent(IdEvent.Code.LEASE_LOST, MARKUP));
+        builder.listener().onEvent(new IdEvent(IdEvent.Code.LEASE_LOST, "worker=7", MARKUP));
         open();
         browser.awaitText("#fleet", MARKUP);
         browser.awaitText("#findings", MARKUP);
@@ -134,7 +134,7 @@ class PageTest {
         browser.find("#pasted").sendKeys("<img src=x>", Keys.ENTER);
         browser.awaitText("#decoded", "<img src=x>");
         browser.find("#events summary").sendKeys(Keys.ENTER);
-        builder.listener().onEvent(new IdEvent(IdEvent.Code.LANE_AHEAD, "A later event."));
+        builder.listener().onEvent(new IdEvent(IdEvent.Code.LANE_AHEAD, "namespace=default", "A later event."));
         browser.awaitText("#events", "A later event.");
 
         assertThat(browser.find("#events details[open]").getText()).contains(MARKUP, "What to do");

@@ -81,10 +81,19 @@ public final class Events {
         }
     }
 
-    /** Counts and logs an event, and tells the listener. Change the state that the event describes first. */
+    /** Raises an event about the database as a whole. */
     public void raise(IdEvent.Code code, String message) {
+        raise(code, IdEvent.DATABASE, message);
+    }
+
+    /**
+     * Counts and logs an event, and tells the listener. Change the state that the event describes first.
+     *
+     * @param subject in one of the forms of {@link IdEvent#subject()}
+     */
+    public void raise(IdEvent.Code code, String subject, String message) {
         try {
-            IdEvent event = new IdEvent(code, message);
+            IdEvent event = new IdEvent(code, subject, message);
             counter.accept(code);
             write(code.severity(), event.toString(), null);
             if (!listener.equals(NO_LISTENER)) {

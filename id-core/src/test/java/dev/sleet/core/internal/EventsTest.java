@@ -35,8 +35,8 @@ class EventsTest {
             throwUnchecked(failure);
         });
 
-        events.raise(CLOCK_ROLLBACK, "back");
-        events.raise(CLOCK_RECOVERED, "right");
+        events.raise(CLOCK_ROLLBACK, "worker=7", "back");
+        events.raise(CLOCK_RECOVERED, "worker=7", "right");
 
         assertThat(heard.poll(1, MINUTES)).isEqualTo(CLOCK_ROLLBACK);
         assertThat(heard.poll(1, MINUTES)).isEqualTo(CLOCK_RECOVERED);
@@ -49,7 +49,7 @@ class EventsTest {
         Events.Log broken = (severity, line, cause) -> throwUnchecked(failure);
 
         new Events(event -> heard.add(event.code()), broken, counted::add, Timeline.system())
-                .raise(CLOCK_ROLLBACK, "back");
+                .raise(CLOCK_ROLLBACK, "worker=7", "back");
 
         assertThat(heard.poll(1, MINUTES)).isEqualTo(CLOCK_ROLLBACK);
     }
@@ -61,11 +61,11 @@ class EventsTest {
             heard.add(event.code());
             unblocked.join();
         });
-        events.raise(CLOCK_ROLLBACK, "back");
+        events.raise(CLOCK_ROLLBACK, "worker=7", "back");
         assertThat(heard.poll(1, MINUTES)).isEqualTo(CLOCK_ROLLBACK);
 
         for (int i = 0; i < 1_001; i++) {
-            events.raise(CLOCK_RECOVERED, "right");
+            events.raise(CLOCK_RECOVERED, "worker=7", "right");
         }
 
         assertThat(counted).hasSize(1_002);

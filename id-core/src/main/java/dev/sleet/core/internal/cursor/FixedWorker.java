@@ -16,6 +16,7 @@ public final class FixedWorker implements Guide {
     private final RollbackGuard guard;
     private final Cursor cursor;
     private final Lifespan lifespan;
+    private final String subject;
     private final Events events;
     private final Events.Condition rolledBack = new Events.Condition();
 
@@ -23,8 +24,9 @@ public final class FixedWorker implements Guide {
         long nowMillis = settings.clock().millis();
         this.settings = settings;
         this.clock = settings.clock();
+        this.subject = "worker=" + workerId;
         this.events = events;
-        this.lifespan = new Lifespan(settings.layout(), events);
+        this.lifespan = new Lifespan(settings.layout(), subject, events);
         lifespan.checkStart(nowMillis, mustExceed);
         this.space = new IdSpace(settings.layout());
         this.range = space.workerRange(workerId, Long.MIN_VALUE, Long.MAX_VALUE);
@@ -80,10 +82,12 @@ public final class FixedWorker implements Guide {
         if (guard.isLarge(behindMillis) && rolledBack.begins(true)) {
             publishWindow();
             events.raise(
-                    IdEvent.Code.CLOCK_ROLLBACK, "The clock went back by " + behindMillis + " ms. Check time sync.");
+                    IdEvent.Code.CLOCK_ROLLBACK,
+                    subject,
+                    "The clock went back by " + behindMillis + " ms. Check time sync.");
         } else if (behindMillis <= 0 && rolledBack.holds() && hasCaughtUp() && rolledBack.ends()) {
             publishWindow();
-            events.raise(IdEvent.Code.CLOCK_RECOVERED, "The clock has caught up.");
+            events.raise(IdEvent.Code.CLOCK_RECOVERED, subject, "The clock has caught up.");
         }
     }
 

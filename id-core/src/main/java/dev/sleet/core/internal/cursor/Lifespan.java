@@ -15,10 +15,13 @@ public final class Lifespan {
 
     private final IdLayout layout;
     private final IdSpace space;
+    private final String subject;
     private final Events events;
     private final Events.Condition ending = new Events.Condition();
 
-    public Lifespan(IdLayout layout, Events events) {
+    /** The subject names the generator in the warning, as {@link IdEvent#subject()} does. */
+    public Lifespan(IdLayout layout, String subject, Events events) {
+        this.subject = subject;
         this.layout = layout;
         this.space = new IdSpace(layout);
         this.events = events;
@@ -50,6 +53,7 @@ public final class Lifespan {
         if (nowMillis > noticeAfterMillis() && ending.begins(true)) {
             events.raise(
                     IdEvent.Code.LAYOUT_ENDING,
+                    subject,
                     "The layout's time bits run out at " + layout.lastInstant() + ". Move to one with more.");
         }
     }

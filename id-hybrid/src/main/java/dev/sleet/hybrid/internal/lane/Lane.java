@@ -61,7 +61,10 @@ public final class Lane {
         this.placement = new Placement(settings);
         this.source = new LaneSource(settings, ledger, clocks, cursor);
         this.slot = new RequestSlot(settings, afterReply);
-        this.outage = new Outage("Segment loads for namespace=" + settings.namespace(), settings.events());
+        this.outage = new Outage(
+                "Segment loads for namespace=" + settings.namespace(),
+                "namespace=" + settings.namespace(),
+                settings.events());
         this.oldAfterNanos = Math.min(OLD_AFTER_NANOS, settings.maxClockSkew().toNanos() / 2);
         this.refetchAfterNanos = oldAfterNanos - oldAfterNanos / 5;
         this.repliedAtNanos = timeline.nanoTime();

@@ -68,7 +68,10 @@ public final class LeaseKeeper implements TimeRequests {
             afterReply.run();
             sendIfDue();
         });
-        this.outage = new Outage("Lease renewals for namespace=" + settings.namespace(), settings.events());
+        this.outage = new Outage(
+                "Lease renewals for namespace=" + settings.namespace(),
+                "namespace=" + settings.namespace(),
+                settings.events());
         this.state = LeaseState.without(settings.segmentsOnly() ? Cause.SEGMENTS_ONLY : Cause.NO_LEASE);
     }
 

@@ -38,7 +38,7 @@ public final class Startup {
         NamespaceLedger.Survey<ClockReading> survey = ledger.survey(this::readDatabaseClock);
         ReferenceClock clocks = settleTime(survey.clock(), survey.workers());
         long nowMillis = clocks.now().referenceMillis();
-        Lifespan lifespan = new Lifespan(settings.layout(), settings.events());
+        Lifespan lifespan = new Lifespan(settings.layout(), "namespace=" + settings.namespace(), settings.events());
         lifespan.checkStart(nowMillis, mustExceed);
         if (!survey.isRegistered()) {
             ledger.register();

@@ -1,5 +1,6 @@
 package dev.sleet.segment.internal.keys;
 
+import dev.sleet.core.IdEvent;
 import dev.sleet.core.IdException;
 import dev.sleet.core.UnavailableException;
 import dev.sleet.core.internal.Events;
@@ -54,7 +55,7 @@ final class KeyLoader {
         this.ledger = ledger;
         this.events = events;
         this.failures = failures;
-        this.outage = new Outage("Segment loads", events);
+        this.outage = new Outage("Segment loads", IdEvent.DATABASE, events);
         this.batchSlots = new Slots(timeline, BATCHES_AT_ONCE, GIVE_UP_AFTER_NANOS);
         this.lockWaitSlots = new Slots(timeline, 1, GIVE_UP_AFTER_NANOS);
     }

@@ -55,7 +55,7 @@ final class GuardedTransaction {
     }
 
     void raiseAfterCommit(IdEvent.Code code, String message) {
-        events.add(new IdEvent(code, message));
+        events.add(new IdEvent(code, IdEvent.DATABASE, message));
     }
 
     /** @param finding what is missing, as a sentence */

@@ -49,6 +49,7 @@ final class DatabaseClock {
         if (isJump(change) && isJump(Duration.between(timeline.wallClock().instant(), now))) {
             events.raise(
                     IdEvent.Code.DATABASE_CLOCK_JUMPED,
+                    IdEvent.DATABASE,
                     "The database's clock jumped by " + change.toSeconds() + " s, to " + now
                             + ". The dates in numbers follow it forward, but never back. If it is wrong, correct it,"
                             + " and then restart each process that prints a future date.");

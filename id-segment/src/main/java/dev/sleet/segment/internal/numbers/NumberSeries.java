@@ -157,6 +157,7 @@ final class NumberSeries implements NumberGenerator {
         supply.events()
                 .raise(
                         IdEvent.Code.NUMBER_WIDTH_ENDING,
+                        "number=" + spec.key(),
                         "The number " + UserText.quote(spec.key()) + " has reached "
                                 + UserText.quote(printer.print(reached)) + ". After "
                                 + UserText.quote(printer.print(spec.template().range() - 1))

@@ -10,24 +10,29 @@ import org.jspecify.annotations.Nullable;
 /** Remembers why one kind of request is failing, and reports when that begins and ends. */
 public final class Outage {
     private final String requests;
+    private final String subject;
     private final Events events;
     private final AtomicReference<@Nullable IdException> failure = new AtomicReference<>();
 
-    /** The requests are named as the subject of a sentence, such as "Segment loads". */
-    public Outage(String requests, Events events) {
+    /**
+     * @param requests their name at the start of a sentence, such as "Segment loads"
+     * @param subject the {@link IdEvent#subject()} of the events
+     */
+    public Outage(String requests, String subject, Events events) {
+        this.subject = subject;
         this.requests = requests;
         this.events = events;
     }
 
     public void failed(IdException cause) {
         if (failure.getAndSet(cause) == null && !(cause instanceof ClosedException)) {
-            events.raise(IdEvent.Code.DATABASE_FAILING, requests + " are failing. " + cause.getMessage());
+            events.raise(IdEvent.Code.DATABASE_FAILING, subject, requests + " are failing. " + cause.getMessage());
         }
     }
 
     public void succeeded() {
         if (failure.getAndSet(null) != null) {
-            events.raise(IdEvent.Code.DATABASE_RECOVERED, requests + " succeed again.");
+            events.raise(IdEvent.Code.DATABASE_RECOVERED, subject, requests + " succeed again.");
         }
     }
 

@@ -133,7 +133,7 @@ class VerdictTest {
     }
 
     private void raise(Code code) {
-        history.onEvent(new IdEvent(code, "It happened."));
+        history.onEvent(new IdEvent(code, IdEvent.DATABASE, "It happened."));
     }
 
     private Verdict verdict() {
