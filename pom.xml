@@ -6,7 +6,7 @@
 
   <groupId>dev.sleet</groupId>
   <artifactId>sleet-parent</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <packaging>pom</packaging>
 
   <name>Sleet</name>

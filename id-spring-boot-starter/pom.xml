@@ -7,7 +7,7 @@
   <parent>
     <groupId>dev.sleet</groupId>
     <artifactId>sleet-parent</artifactId>
-    <version>0.2.0</version>
+    <version>0.3.0</version>
   </parent>
 
   <artifactId>id-spring-boot-starter</artifactId>

@@ -11,7 +11,7 @@
   <version>0</version>
 
   <properties>
-    <sleet.version>0.2.0</sleet.version>
+    <sleet.version>0.3.0</sleet.version>
     <maven.compiler.release>17</maven.compiler.release>
     <maven.compiler.parameters>true</maven.compiler.parameters>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>

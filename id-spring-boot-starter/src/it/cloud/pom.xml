@@ -11,7 +11,7 @@
   <version>0</version>
 
   <properties>
-    <sleet.version>0.2.0</sleet.version>
+    <sleet.version>0.3.0</sleet.version>
   </properties>
 
   <dependencyManagement>
