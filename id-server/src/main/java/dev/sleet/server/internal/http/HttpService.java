@@ -94,6 +94,7 @@ public final class HttpService extends VerticleBase {
         Gate gate = new Gate(replies);
         routes = new Routes(
                 new IdRoutes(issuer, replies),
+                new RunRoutes(issuer, replies),
                 new LeafRoutes(issuer, replies, served.generator().layout()),
                 new StatusRoutes(background, served, registry, replies, () -> stopping),
                 replies);

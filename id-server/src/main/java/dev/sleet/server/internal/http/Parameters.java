@@ -18,6 +18,10 @@ final class Parameters {
 
     /** Returns how many IDs are wanted. */
     static int count(RoutingContext context) {
+        return count(context, Limits.COUNT);
+    }
+
+    static int count(RoutingContext context, int most) {
         Buffer body = context.body().buffer();
         if (body != null && !EMPTY_BODIES.contains(body.toString().strip())) {
             throw new Problem(400, "This route reads no body. Put the count in the address, as in ?count=10.");
@@ -30,10 +34,10 @@ final class Parameters {
             return 1;
         }
         int count = DIGITS.matcher(text.strip()).matches() ? Integer.parseInt(text.strip()) : 0;
-        if (count < 1 || count > Limits.COUNT) {
+        if (count < 1 || count > most) {
             throw new Problem(
                     400,
-                    "count=\"" + text + "\" must be a whole number from 1 to " + Limits.COUNT
+                    "count=\"" + text + "\" must be a whole number from 1 to " + most
                             + ". For more, send several requests.");
         }
         return count;

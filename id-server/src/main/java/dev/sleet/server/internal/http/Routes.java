@@ -30,7 +30,7 @@ final class Routes {
     /** A path in Vert.x's form, in which {@code :name} is a parameter. */
     record Route(List<HttpMethod> methods, String path, Handler<RoutingContext> handler) {}
 
-    Routes(IdRoutes ids, LeafRoutes leaf, StatusRoutes status, Replies replies) {
+    Routes(IdRoutes ids, RunRoutes runs, LeafRoutes leaf, StatusRoutes status, Replies replies) {
         PageFiles files = new PageFiles(replies);
         this.open = List.of(
                 new Route(READING, "/health/live", status::live), new Route(READING, "/health/ready", status::ready));
@@ -41,6 +41,8 @@ final class Routes {
                 new Route(AS_LEAF, "/api/snowflake/get/:key", leaf::snowflakeId),
                 new Route(AS_LEAF, "/api/segment/get/:key", leaf::segmentId),
                 new Route(ISSUING, "/v1/numbers/:name", ids::numbers),
+                new Route(ISSUING, "/v1/runs", runs::snowflakeRuns),
+                new Route(ISSUING, "/v1/keys/:key/runs", runs::keyRuns),
                 new Route(AS_LEAF, "/decodeSnowflakeId", leaf::decode),
                 new Route(READING, "/v1/ids/:id", status::decode),
                 new Route(READING, "/v1/status", status::report),
