@@ -34,10 +34,10 @@ class AccessTest {
 
         assertThat(paths.fieldNames()).hasSizeGreaterThan(10).allSatisfy(path -> {
             String method = paths.getJsonObject(path).containsKey("post") ? "POST" : "GET";
-            assertThat(SERVER.send(method, path.replaceAll("\\{\\w+}", "order"), "")
+            assertThat(SERVER.send(method, path.replaceAll("\\{\\w+}", "page.css"), "")
                             .join()
                             .statusCode())
-                    .isEqualTo(path.startsWith("/health/") ? 200 : 401);
+                    .isEqualTo(path.matches("/health/.*|/page/.*|/runbook.md|/") ? 200 : 401);
         });
         assertProblem(SERVER.post("/health/live/../../v1/ids"), 401, "Bearer");
     }
@@ -48,10 +48,10 @@ class AccessTest {
 
         assertThat(SERVER.post("/v1/ids", "Authorization", "bearer  " + TOKEN).statusCode())
                 .isEqualTo(200);
-        assertThat(SERVER.get("/", "Authorization", "Basic " + basic).statusCode())
+        assertThat(SERVER.get("/v1/status", "Authorization", "Basic " + basic).statusCode())
                 .isEqualTo(200);
-        assertThat(SERVER.get("/").headers().allValues("WWW-Authenticate"))
-                .containsExactly("Bearer realm=\"Sleet\"", "Basic realm=\"Sleet\"");
+        assertThat(SERVER.get("/v1/status").headers().allValues("WWW-Authenticate"))
+                .containsExactly("Bearer realm=\"Sleet\"");
     }
 
     @ParameterizedTest

@@ -33,7 +33,11 @@ final class Routes {
     Routes(IdRoutes ids, RunRoutes runs, LeafRoutes leaf, StatusRoutes status, Replies replies) {
         PageFiles files = new PageFiles(replies);
         this.open = List.of(
-                new Route(READING, "/health/live", status::live), new Route(READING, "/health/ready", status::ready));
+                new Route(READING, "/health/live", status::live),
+                new Route(READING, "/health/ready", status::ready),
+                new Route(READING, "/runbook.md", context -> files.send(context, "runbook.md")),
+                new Route(READING, "/page/:file", context -> files.send(context, "page/" + context.pathParam("file"))),
+                new Route(READING, "/", context -> files.send(context, "page/index.html")));
         // Vert.x tries them in this order, so the busiest come first.
         this.guarded = List.of(
                 new Route(ISSUING, "/v1/ids", ids::snowflakeIds),
@@ -48,10 +52,7 @@ final class Routes {
                 new Route(READING, "/v1/status", status::report),
                 new Route(READING, "/v1/keys", status::keys),
                 new Route(READING, "/metrics", status::metrics),
-                new Route(READING, "/openapi.json", context -> files.send(context, "openapi.json")),
-                new Route(READING, "/runbook.md", context -> files.send(context, "runbook.md")),
-                new Route(READING, "/page/:file", context -> files.send(context, "page/" + context.pathParam("file"))),
-                new Route(READING, "/", context -> files.send(context, "page/index.html")));
+                new Route(READING, "/openapi.json", context -> files.send(context, "openapi.json")));
     }
 
     List<Route> all() {

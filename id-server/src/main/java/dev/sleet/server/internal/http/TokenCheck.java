@@ -29,14 +29,11 @@ final class TokenCheck implements Handler<RoutingContext> {
             context.next();
             return;
         }
-        context.response()
-                .headers()
-                .add("WWW-Authenticate", "Bearer realm=\"Sleet\"")
-                .add("WWW-Authenticate", "Basic realm=\"Sleet\"");
+        context.response().headers().add("WWW-Authenticate", "Bearer realm=\"Sleet\"");
         context.fail(new Problem(
                 401,
                 (offered == null ? "This server needs its token." : "The token is wrong.")
-                        + " Send \"Authorization: Bearer TOKEN\". In a browser, give the token as the password."));
+                        + " Send \"Authorization: Bearer TOKEN\"."));
     }
 
     private static @Nullable String offeredIn(@Nullable String authorization) {
