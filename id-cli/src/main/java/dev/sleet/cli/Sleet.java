@@ -63,7 +63,10 @@ public final class Sleet {
     @Mixin
     private final DatabaseOptions database;
 
-    @Option(names = "--verbose", scope = ScopeType.INHERIT, description = "Show logs, and the stack trace of an error.")
+    @Option(
+            names = "--verbose",
+            scope = ScopeType.INHERIT,
+            description = "Show logs, and the stack trace of an error. SLEET_VERBOSE=true shows the logs.")
     private boolean verbose;
 
     @Option(
@@ -88,7 +91,10 @@ public final class Sleet {
         System.getProperties()
                 .putIfAbsent(
                         "org.slf4j.simpleLogger.defaultLogLevel",
-                        Arrays.asList(args).contains("--verbose") ? "info" : "off");
+                        Arrays.asList(args).contains("--verbose")
+                                        || Boolean.parseBoolean(System.getenv("SLEET_VERBOSE"))
+                                ? "info"
+                                : "off");
         if (Arrays.asList(args).contains("serve")) {
             ServeCommand.turnOnLog();
         }

@@ -6,16 +6,20 @@ import dev.sleet.hybrid.HybridIdGenerator;
 import dev.sleet.segment.IdDatabase;
 import dev.sleet.segment.NumberGenerator;
 import dev.sleet.segment.SegmentAllocator;
+import dev.sleet.server.internal.credentials.Token;
+import dev.sleet.server.internal.credentials.Tokens;
 import dev.sleet.server.internal.http.HttpService;
 import dev.sleet.server.internal.http.Limits;
+import dev.sleet.server.internal.http.ServerSettings;
 import dev.sleet.server.internal.status.History;
 import dev.sleet.server.internal.status.Served;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Locale;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -27,14 +31,18 @@ import org.jspecify.annotations.Nullable;
  * {@code sleet serve} runs. It does not own what it serves: close the server first, and then the rest.
  */
 public final class IdServer implements AutoCloseable {
-    private final HttpService service;
-    private final InetAddress address;
-    private final Duration drainTime;
+    private static final Pattern NUMBER_NAME = Pattern.compile("[\\w.:/-]{1,128}");
 
-    private IdServer(HttpService service, InetAddress address, Duration drainTime) {
-        this.service = service;
-        this.address = address;
+    private final ServerSettings settings;
+    private final Duration drainTime;
+    private final History history;
+    private final HttpService service;
+
+    private IdServer(ServerSettings settings, Duration drainTime, History history) {
+        this.settings = settings;
         this.drainTime = drainTime;
+        this.history = history;
+        this.service = HttpService.listen(settings);
     }
 
     /** Returns a builder for a server on port 8080 of the loopback address. */
@@ -44,12 +52,30 @@ public final class IdServer implements AutoCloseable {
 
     /** Returns the address of the page, with the port that was really bound. */
     public URI uri() {
+        InetAddress address = settings.address().getAddress();
+        String scheme = settings.tlsFiles().isEmpty() ? "http" : "https";
         InetAddress reachable = address.isAnyLocalAddress() ? InetAddress.getLoopbackAddress() : address;
         try {
-            return new URI("http", null, reachable.getHostAddress(), service.port(), "/", null, null);
+            return new URI(scheme, null, reachable.getHostAddress(), service.port(), "/", null, null);
         } catch (URISyntaxException e) {
             throw new IllegalStateException(e);
         }
+    }
+
+    /**
+     * Makes a server that was only {@linkplain Builder#listen listening} ready, and issues from these.
+     *
+     * @param numbers served at {@code /v1/numbers/NAME}; a name is spelled as a key is
+     * @throws IllegalStateException if the server is serving already, or is closed
+     */
+    public void serve(
+            IdDatabase database,
+            HybridIdGenerator generator,
+            SegmentAllocator allocator,
+            Map<String, NumberGenerator> numbers) {
+        Map<String, NumberGenerator> byPlainName = new TreeMap<>();
+        numbers.forEach((name, source) -> addNumber(byPlainName, name, source));
+        service.serve(new Served(database, generator, allocator, byPlainName, history));
     }
 
     /**
@@ -61,26 +87,39 @@ public final class IdServer implements AutoCloseable {
         service.stop(drainTime);
     }
 
+    private static void addNumber(Map<String, NumberGenerator> numbers, String name, NumberGenerator generator) {
+        String plain = Token.plain(name);
+        require(
+                NUMBER_NAME.matcher(plain).matches(),
+                "A number's name must be 1 to 128 ASCII letters, digits or _ . : / -");
+        require(!numbers.containsKey(plain), "The number " + plain + " is given twice. Leave one out.");
+        numbers.put(plain, Objects.requireNonNull(generator, "generator"));
+    }
+
+    private static void require(boolean condition, String message) {
+        if (!condition) {
+            throw new IllegalArgumentException(message);
+        }
+    }
+
     /** Collects the settings of one server. One that is out of range throws {@link IllegalArgumentException}. */
     public static final class Builder {
-        /** What RFC 6750 allows in a bearer token, at a length that cannot be guessed by trying. */
-        private static final Pattern TOKEN = Pattern.compile("[\\w.~+/=-]{16,1024}");
-
-        private static final Pattern NUMBER_NAME = Pattern.compile("[\\w.:/-]{1,128}");
         private static final Duration LONGEST_DRAIN = Duration.ofMinutes(5);
 
         private final History history = new History(System::nanoTime);
         private final Map<String, NumberGenerator> numbers = new TreeMap<>();
         private InetAddress address = InetAddress.getLoopbackAddress();
         private int port = 8080;
-        private @Nullable String token;
+        private Tokens token = Tokens.NONE;
+        private @Nullable Path tokensFile;
+        private List<Path> tlsFiles = List.of();
         private boolean withoutToken;
         private Duration drainTime = Duration.ZERO;
         private Limits limits = Limits.STANDARD;
 
         private Builder() {}
 
-        /** Sets the address to listen on. Any but a loopback address needs {@link #token} or {@link #withoutToken}. */
+        /** Sets the address to listen on. Any but a loopback address needs a token or {@link #withoutToken}. */
         public Builder bind(InetAddress address) {
             this.address = Objects.requireNonNull(address, "address");
             return this;
@@ -93,12 +132,24 @@ public final class IdServer implements AutoCloseable {
             return this;
         }
 
-        /** Sets the bearer token that all routes but the health routes demand. Surrounding space does not matter. */
+        /** Sets a bearer token that has every right. Surrounding space does not matter. */
         public Builder token(String token) {
-            require(
-                    TOKEN.matcher(token.strip()).matches(),
-                    "The token must be 16 to 1,024 ASCII letters, digits or _ . ~ + / = -. Make one with: openssl rand -hex 24");
-            this.token = token.strip();
+            this.token = Tokens.single(token.strip());
+            return this;
+        }
+
+        /**
+         * Takes named tokens from a file of up to 1 MB, and reads it again when it changes. Each line is {@code NAME TOKEN
+         * RIGHT...}, where a right is {@code ids}, {@code read}, {@code key:NAME} or {@code number:NAME}.
+         */
+        public Builder tokensFile(Path file) {
+            this.tokensFile = Objects.requireNonNull(file, "file");
+            return this;
+        }
+
+        /** Serves HTTPS with a certificate chain and its key, both in PEM, and reads them again when they change. */
+        public Builder tls(Path certificateChain, Path key) {
+            this.tlsFiles = List.of(certificateChain, key);
             return this;
         }
 
@@ -117,14 +168,18 @@ public final class IdServer implements AutoCloseable {
             return this;
         }
 
-        /** Serves numbers at {@code /v1/numbers/NAME}. The name is spelled as a key is. */
-        public Builder numbers(String name, NumberGenerator generator) {
-            String plain = name.strip().toLowerCase(Locale.ROOT);
+        /** Sets how long a connection may go without a request, from 1 s to 2 hours: 620 s unless set. */
+        public Builder idleTimeout(Duration time) {
             require(
-                    NUMBER_NAME.matcher(plain).matches(),
-                    "A number's name must be 1 to 128 ASCII letters, digits or _ . : / -");
-            require(!numbers.containsKey(plain), "The number " + plain + " is given twice. Leave one out.");
-            numbers.put(plain, Objects.requireNonNull(generator, "generator"));
+                    time.toSeconds() >= 1 && time.compareTo(Duration.ofHours(2)) <= 0,
+                    "The idle timeout must be between 1 s and 2 hours.");
+            this.limits = limits.withIdleTime(time);
+            return this;
+        }
+
+        /** Has {@link #start} serve numbers at {@code /v1/numbers/NAME}. The name is spelled as a key is. */
+        public Builder numbers(String name, NumberGenerator generator) {
+            addNumber(numbers, name, generator);
             return this;
         }
 
@@ -139,25 +194,38 @@ public final class IdServer implements AutoCloseable {
         }
 
         /**
-         * Starts the server, and returns once it answers.
+         * Starts a server that is live but not ready, so that it can answer probes while its database is down. Follow this
+         * with {@link IdServer#serve}.
          *
-         * @throws IllegalArgumentException if the address needs a token and has none
+         * @throws IllegalArgumentException if the address needs a token and has none, or a file cannot be used
          * @throws SetupException if the port is taken, or the address is not this host's
          */
-        public IdServer start(IdDatabase database, HybridIdGenerator generator, SegmentAllocator allocator) {
-            require(token == null || !withoutToken, "token() and withoutToken() conflict. Leave one of them out.");
-            require(
-                    address.isLoopbackAddress() || token != null || withoutToken,
-                    "Other hosts can reach " + address.getHostAddress() + ". Call token(), or else withoutToken().");
-            Served served = new Served(database, generator, allocator, new TreeMap<>(numbers), history);
-            HttpService service = HttpService.start(new InetSocketAddress(address, port), served, token, limits);
-            return new IdServer(service, address, drainTime);
+        public IdServer listen() {
+            require(numbers.isEmpty(), "numbers() goes with start(). After listen(), pass the numbers to serve().");
+            return open();
         }
 
-        private static void require(boolean condition, String message) {
-            if (!condition) {
-                throw new IllegalArgumentException(message);
+        /** Does what {@link #listen} and {@link IdServer#serve} do, and returns a server that is ready. */
+        public IdServer start(IdDatabase database, HybridIdGenerator generator, SegmentAllocator allocator) {
+            IdServer server = open();
+            try {
+                server.serve(database, generator, allocator, numbers);
+                return server;
+            } catch (RuntimeException e) {
+                server.close();
+                throw e;
             }
+        }
+
+        private IdServer open() {
+            ServerSettings settings =
+                    new ServerSettings(new InetSocketAddress(address, port), token, tokensFile, tlsFiles, limits);
+            require(!settings.hasTokens() || !withoutToken, "A token and withoutToken() conflict. Leave one out.");
+            require(
+                    address.isLoopbackAddress() || settings.hasTokens() || withoutToken,
+                    "Other hosts can reach " + address.getHostAddress()
+                            + ". Call token() or tokensFile(), or else withoutToken().");
+            return new IdServer(settings, drainTime, history);
         }
     }
 }

@@ -27,7 +27,7 @@ class AccessTest {
     }
 
     @Test
-    void theTokenGuardsAllButTheHealthRoutes() {
+    void theTokenGuardsAllButTheHealthRoutesAndThePagesFiles() {
         JsonObject paths = new JsonObject(SERVER.get("/openapi.json", "Authorization", "Bearer " + TOKEN)
                         .body())
                 .getJsonObject("paths");
@@ -43,7 +43,7 @@ class AccessTest {
     }
 
     @Test
-    void aProgramSendsItAsABearerTokenAndABrowserAsAPassword() {
+    void aProgramSendsItAsABearerTokenOrAsThePasswordInAUrl() {
         String basic = Base64.getEncoder().encodeToString(("anybody:" + TOKEN).getBytes(UTF_8));
 
         assertThat(SERVER.post("/v1/ids", "Authorization", "bearer  " + TOKEN).statusCode())

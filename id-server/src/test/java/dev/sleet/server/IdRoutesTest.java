@@ -1,7 +1,6 @@
 package dev.sleet.server;
 
 import static dev.sleet.server.Problems.assertProblem;
-import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,7 +8,6 @@ import dev.sleet.core.IdLayout;
 import dev.sleet.core.IdText;
 import io.vertx.core.json.JsonObject;
 import java.io.IOException;
-import java.net.Socket;
 import java.net.URLEncoder;
 import java.net.http.HttpResponse;
 import java.time.Instant;
@@ -53,6 +51,18 @@ class IdRoutesTest {
             text/plain;q=0, */*                     | application/json
             text/html, image/gif, *; q=.2, */*; q=.2 | application/json
             */*                                     | application/json
+            text/*                                  | text/plain;charset=UTF-8
+            text/plain, application/json            | text/plain;charset=UTF-8
+            */*, text/plain                         | text/plain;charset=UTF-8
+            text/plain;q=0.1, */*                   | application/json
+            text/plain; q=0.9, application/*        | application/json
+            application/json;q=0, */*               | text/plain;charset=UTF-8
+            application/json;q=0.2, text/*;q=0.3    | text/plain;charset=UTF-8
+            text/plain;q=0                          | application/json
+            text/*, text/plain;q=0                  | application/json
+            application/json, text/plain;charset=utf-8 | application/json
+            text/plain;q=high                       | text/plain;charset=UTF-8
+            nonsense                                | application/json
             """)
     void theAcceptHeaderChoosesTextOrJson(String accept, String type) {
         assertThat(SERVER.post("/v1/ids", "Accept", accept).headers().firstValue("Content-Type"))
@@ -67,6 +77,12 @@ class IdRoutesTest {
                         .body())
                 .isEqualTo("500\n501\n");
         assertThat(SERVER.post("/v1/keys/%20EU%2fRefund/ids").body()).isEqualTo("{\"ids\":[\"502\"]}");
+        assertThat(SERVER.post("/v1/keys/eu/refund/ids").body())
+                .as("as a proxy passes it on")
+                .contains("503");
+        assertThat(SERVER.get("/api/segment/get/eu/refund").body()).isEqualTo("504");
+        assertThat(SERVER.post("/v1/keys/eu/refund/runs").body()).contains("505");
+        assertProblem(SERVER.post("/v1/numbers/eu/typo"), 404, "no number \"eu/typo\"");
     }
 
     @Test
@@ -108,7 +124,13 @@ class IdRoutesTest {
         HttpResponse<String> reply = SERVER.get("/v1/ids");
 
         assertProblem(reply, 405, "Use POST");
-        assertThat(reply.headers().firstValue("Allow")).hasValue("POST");
+        assertThat(reply.headers().firstValue("Allow")).hasValue("POST, OPTIONS");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"/health/live", "/health/ready", "/", "/v1/ids", "/api/segment/get/typo"})
+    void aProbeWithOptionsSucceeds(String path) {
+        assertThat(SERVER.send("OPTIONS", path, "").join().statusCode()).isEqualTo(200);
     }
 
     @Test
@@ -131,22 +153,18 @@ class IdRoutesTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            POST /v1/ids HTTP/1.1~Host: a~Connection: close~Transfer-Encoding: chunked~~0~~ | 200 OK
+            POST /v1/ids HTTP/1.1~Host: localhost~Connection: close~Transfer-Encoding: chunked~~0~~ | 200 OK
             POST /v1/ids HTTP/1.0~~                                        | 200 OK
-            POST /v1/keys/%zz/ids HTTP/1.1~Host: a~Connection: close~~     | problem+json
-            POST /v1/ids?count=%zz HTTP/1.1~Host: a~Connection: close~~    | 400 Bad Request
+            POST /v1/keys/%zz/ids HTTP/1.1~Host: localhost~Connection: close~~     | problem+json
+            POST /v1/ids?count=%zz HTTP/1.1~Host: localhost~Connection: close~~    | 400 Bad Request
             POST /v1/ids HTTP/1.1~Connection: close~~                      | Host header
             not http at all~~                                              | problem+json
-            GET /page/..%2F..%2Fpom.xml HTTP/1.1~Host: a~Connection: close~~ | 404 Not Found
+            GET /page/..%2F..%2Fpom.xml HTTP/1.1~Host: localhost~Connection: close~~ | 404 Not Found
             """)
     void unusualHttpGetsAnAnswer(String request, String expected) throws IOException {
-        try (Socket socket = SERVER.connect()) {
-            socket.getOutputStream().write(request.replace("~", "\r\n").getBytes(US_ASCII));
-
-            assertThat(new String(socket.getInputStream().readAllBytes(), UTF_8))
-                    .contains(expected)
-                    .doesNotContain(" 500 ");
-        }
+        assertThat(SERVER.exchange(request.replace("~", "\r\n")))
+                .contains(expected)
+                .doesNotContain(" 500 ");
     }
 
     @ParameterizedTest

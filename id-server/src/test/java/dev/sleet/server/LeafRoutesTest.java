@@ -9,10 +9,12 @@ import dev.sleet.testkit.TestDatabase;
 import io.vertx.core.json.JsonObject;
 import java.net.http.HttpResponse;
 import java.sql.Timestamp;
+import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What Leaf's own server answers, to GET and POST alike. */
@@ -54,6 +56,30 @@ class LeafRoutesTest {
                         .join()
                         .body())
                 .isEqualTo("7002");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            application/json                     | application/json
+            application/json, application/*+json | application/json
+            application/json, text/plain, */*    | application/json
+            text/plain, application/json, */*    | text/plain;charset=UTF-8
+            text/html, */*;q=0.8                 | text/plain;charset=UTF-8
+            */*                                  | text/plain;charset=UTF-8
+            """)
+    void theDigitsAreLabelledAsTheClientPrefers(String accept, String type) {
+        for (String path : List.of("/api/segment/get/Refund", "/api/snowflake/get/any")) {
+            HttpResponse<String> reply = server.get(path, "Accept", accept);
+
+            assertThat(reply.headers().firstValue("Content-Type")).hasValue(type);
+            assertThat(reply.body()).containsOnlyDigits();
+        }
+    }
+
+    @Test
+    void aProbeWithHeadSucceeds() {
+        assertThat(server.send("HEAD", "/api/segment/get/Refund", "").join().statusCode())
+                .isEqualTo(200);
     }
 
     @Test

@@ -5,7 +5,11 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.sleet.segment.IdDatabase;
 import dev.sleet.server.internal.http.Limits;
+import dev.sleet.testkit.Engine;
+import dev.sleet.testkit.Relay;
+import dev.sleet.testkit.TestDatabase;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.Socket;
@@ -14,20 +18,21 @@ import org.junit.jupiter.api.Test;
 
 class LimitsTest {
     private static final Duration NEVER_IDLE = Duration.ofHours(1);
-    private static final byte[] PROBE = "GET /health/live HTTP/1.1\r\nHost: a\r\n\r\n".getBytes(US_ASCII);
+    private static final byte[] PROBE = "GET /health/live HTTP/1.1\r\nHost: localhost\r\n\r\n".getBytes(US_ASCII);
 
     @Test
     void aRequestThatIsTooLargeIsRefused() throws IOException {
         try (TestServer server = TestServer.inMemory(IdServer.builder())) {
-            assertThat(exchange(server, "POST /v1/keys/" + "k".repeat(4_100) + "/ids HTTP/1.1\r\nHost: a\r\n\r\n"))
+            assertThat(server.exchange(
+                            "POST /v1/keys/" + "k".repeat(4_100) + "/ids HTTP/1.1\r\nHost: localhost\r\n\r\n"))
                     .contains(" 414 ", "4096 bytes");
-            assertThat(exchange(server, "POST /v1/ids HTTP/1.1\r\nHost: a\r\nX: " + "x".repeat(8_200) + "\r\n\r\n"))
+            assertThat(server.exchange(
+                            "POST /v1/ids HTTP/1.1\r\nHost: localhost\r\nX: " + "x".repeat(8_200) + "\r\n\r\n"))
                     .contains(" 431 ", "8192 bytes");
-            assertThat(exchange(server, "POST /v1/ids HTTP/1.1\r\nHost: a\r\nContent-Length: 999999999\r\n\r\n"))
+            assertThat(server.exchange("POST /v1/ids HTTP/1.1\r\nHost: localhost\r\nContent-Length: 999999999\r\n\r\n"))
                     .contains(" 413 ", "1024 bytes");
-            assertThat(exchange(
-                            server,
-                            "POST /v1/ids HTTP/1.1\r\nHost: a\r\nTransfer-Encoding: chunked\r\n\r\n500\r\n"
+            assertThat(server.exchange(
+                            "POST /v1/ids HTTP/1.1\r\nHost: localhost\r\nTransfer-Encoding: chunked\r\n\r\n500\r\n"
                                     + " ".repeat(0x500) + "\r\n"))
                     .contains(" 413 ");
             assertProblem(server.post("/v1/keys/order/ids?count=1001"), 400, "1000");
@@ -65,7 +70,7 @@ class LimitsTest {
                 Socket reader = server.connect();
                 Socket deaf = server.connect()) {
             assertAnswers(reader);
-            String request = "POST /v1/ids?count=1000 HTTP/1.1\r\nHost: a\r\n\r\n";
+            String request = "POST /v1/ids?count=1000 HTTP/1.1\r\nHost: localhost\r\n\r\n";
             deaf.getOutputStream().write(request.repeat(1_000).getBytes(US_ASCII));
 
             await().atMost(TestServer.PATIENCE).until(() -> server.meter("limit=\"unsent_bytes\"") == 1);
@@ -84,16 +89,28 @@ class LimitsTest {
         }
     }
 
-    private static TestServer limitedTo(Limits limits) {
-        return TestServer.inMemory(IdServer.builder().limits(limits));
+    @Test
+    void allSpellingsOfAKeyShareOneLimitOnWaitingCalls() {
+        try (TestDatabase database = Engine.MYSQL.create();
+                Relay relay = database.relay();
+                TestServer server = new TestServer(
+                        IdDatabase.connect(database.urlThrough(relay), database.user(), database.password()),
+                        IdServer.builder().limits(new Limits(10, NEVER_IDLE, 1 << 20, 10, 1)),
+                        generator -> generator,
+                        allocator -> allocator)) {
+            server.keys.createKey("order", 1);
+            relay.blackHole();
+            var waiting = server.send("POST", "/v1/keys/order/ids", "");
+            await().atMost(TestServer.PATIENCE).until(() -> server.meter("calls_waiting") == 1);
+
+            assertProblem(server.post("/v1/keys/%20ORDER/ids"), 503, "Too many calls");
+            assertThat(waiting).isNotDone();
+            relay.refuse();
+        }
     }
 
-    /** Sends a request, and returns all that arrives until the server closes the connection. */
-    private static String exchange(TestServer server, String request) throws IOException {
-        try (Socket socket = server.connect()) {
-            socket.getOutputStream().write(request.getBytes(US_ASCII));
-            return new String(socket.getInputStream().readAllBytes(), US_ASCII);
-        }
+    private static TestServer limitedTo(Limits limits) {
+        return TestServer.inMemory(IdServer.builder().limits(limits));
     }
 
     private static void assertAnswers(Socket socket) throws IOException {

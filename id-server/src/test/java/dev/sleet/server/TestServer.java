@@ -12,6 +12,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.concurrent.CompletableFuture;
@@ -94,6 +95,14 @@ public final class TestServer implements AutoCloseable {
         Socket socket = new Socket(server.uri().getHost(), server.uri().getPort());
         socket.setSoTimeout((int) PATIENCE.toMillis());
         return socket;
+    }
+
+    /** Sends a request, and returns all that arrives until the server closes the connection. */
+    String exchange(String request) throws IOException {
+        try (Socket socket = connect()) {
+            socket.getOutputStream().write(request.getBytes(StandardCharsets.US_ASCII));
+            return new String(socket.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+        }
     }
 
     @Override

@@ -74,7 +74,7 @@ public final class ImportLeafCommand implements Callable<Integer> {
                 : IdDatabase.connect(
                         url,
                         InputText.trim(leafUser),
-                        terminal.variable("SLEET_LEAF_PASSWORD").orElse(null));
+                        terminal.variables().secret("SLEET_LEAF_PASSWORD").orElse(null));
     }
 
     private void print(LeafImportReport report) {

@@ -2,6 +2,7 @@ package dev.sleet.cli.output;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sleet.cli.input.Variables;
 import dev.sleet.core.IdEvent;
 import java.io.BufferedOutputStream;
 import java.io.BufferedWriter;
@@ -13,7 +14,6 @@ import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.util.Map;
-import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -28,14 +28,14 @@ public final class Terminal {
     private final OutputStream lines;
     private final Writer out;
     private final PrintWriter err;
-    private final Map<String, String> environment;
+    private final Variables variables;
 
     public Terminal(InputStream in, OutputStream out, OutputStream err, Map<String, String> environment) {
         this.in = in;
         this.lines = new BufferedOutputStream(out, BUFFER_BYTES);
         this.out = new BufferedWriter(new OutputStreamWriter(lines, UTF_8));
         this.err = new PrintWriter(new OutputStreamWriter(err, UTF_8), true);
-        this.environment = environment;
+        this.variables = new Variables(environment);
     }
 
     /** Escapes what could forge a line or steer a terminal. Rows and drivers' messages are not ours to trust. */
@@ -58,9 +58,8 @@ public final class Terminal {
         return err;
     }
 
-    /** Returns a variable, unless it is unset or blank. */
-    public Optional<String> variable(String name) {
-        return Optional.ofNullable(environment.get(name)).filter(value -> !value.isBlank());
+    public Variables variables() {
+        return variables;
     }
 
     /** Prints a line. Unlike a {@link PrintWriter}, this throws when the disk is full or the reader has gone. */

@@ -5,45 +5,45 @@ import dev.sleet.cli.command.ExitCode;
 import dev.sleet.cli.command.GeneratorOptions;
 import dev.sleet.cli.input.InputText;
 import dev.sleet.cli.output.Terminal;
+import dev.sleet.core.ExhaustedException;
 import dev.sleet.core.IdListener;
 import dev.sleet.hybrid.HybridIdGenerator;
 import dev.sleet.segment.IdDatabase;
+import dev.sleet.segment.NumberGenerator;
 import dev.sleet.segment.SegmentAllocator;
 import dev.sleet.server.IdServer;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.UnknownHostException;
-import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 @Command(
         name = "serve",
         description = {
             "Serve IDs over HTTP, with a page that shows the fleet.",
-            "With no URL, they come from the same embedded file as those of `next`. If SLEET_TOKEN is set, all routes"
-                    + " but the health routes demand it as a bearer token."
+            "Each option can come from a variable, as --warm-keys does from SLEET_WARM_KEYS; the option wins."
+                    + " SLEET_TOKEN is a bearer token with every right, and SLEET_SECRET is the secret of scrambled"
+                    + " numbers. Add _FILE to either name, or to SLEET_PASSWORD or SLEET_URL, to read it from a file.",
+            "With no URL, a try-out uses the embedded file. With a user, a password, a token or a --bind beyond"
+                    + " loopback, that takes --embedded."
         },
         footer = {"%nExample:", "  sleet serve --port 8080 --number order=ORD{date:yyyyMMdd}-{n:6}"})
 public final class ServeCommand implements Callable<Integer> {
-    @Option(names = "--port", paramLabel = "PORT", description = "The port, or 0 for any free one. Default: 8080.")
-    private int port = 8080;
-
-    @Option(
-            names = "--bind",
-            paramLabel = "ADDRESS",
-            description = "The address to listen on. Any other needs SLEET_TOKEN or --no-token. Default: 127.0.0.1.")
-    private String bind = "127.0.0.1";
-
-    @Option(names = "--no-token", description = "Let everybody in who can reach the address, as Leaf does.")
-    private boolean noToken;
-
     @Option(names = "--leaf-alloc", description = "Take the keys from Leaf's table leaf_alloc.")
     private boolean leafAlloc;
+
+    @Option(
+            names = "--warm-keys",
+            paramLabel = "KEY",
+            split = ",",
+            description = "Load these keys before turning ready. An unknown one stops the start.")
+    private List<String> warmKeys = new ArrayList<>();
 
     @Option(
             names = "--must-exceed",
@@ -51,17 +51,18 @@ public final class ServeCommand implements Callable<Integer> {
             description = "Refuse to start unless new snowflake IDs are above this one, such as Leaf's last.")
     private long mustExceed;
 
-    @Option(
-            names = "--drain",
-            paramLabel = "TIME",
-            description = "How long to serve on after SIGTERM, while unready. Default: 2s.")
-    private Duration drainTime = Duration.ofSeconds(2);
+    @Mixin
+    private final ListenOptions listen = new ListenOptions();
 
     @Mixin
     private final GeneratorOptions generator = new GeneratorOptions();
 
     @Mixin
     private final NumberOptions numbers = new NumberOptions();
+
+    @Spec
+    @SuppressWarnings("NullAway.Init") // picocli sets it.
+    private CommandSpec command;
 
     private final Terminal terminal;
     private final DatabaseOptions database;
@@ -83,63 +84,60 @@ public final class ServeCommand implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() throws IOException, InterruptedException {
-        IdServer.Builder builder = serverBuilder();
-        IdListener listener = builder.listener();
-        // Closing the database closes the allocators and the generator on it, which releases the lease.
+    public Integer call() throws InterruptedException {
+        OptionVariables.applyTo(command, terminal.variables());
+        IdServer.Builder builder = listen.builder(terminal.variables(), database);
+        database.checkNamedUnlessTryOut();
+        InputText.require(
+                !leafAlloc || database.url().isPresent(),
+                "--leaf-alloc needs Leaf's database. Pass --url or set SLEET_URL.");
+        numbers.check(terminal.variables());
         try (StopSignal signal = new StopSignal();
-                IdDatabase db = database.openOrEmbedded()) {
-            SegmentAllocator keys = SegmentAllocator.builder(db)
-                    .leafAlloc(leafAlloc)
-                    .listener(listener)
-                    .build();
-            // Leaf's table has no room for the periods of numbers, so those always use Sleet's own.
-            numbers.addTo(
-                    builder,
-                    leafAlloc && !numbers.isEmpty()
-                            ? SegmentAllocator.builder(db).listener(listener).build()
-                            : keys);
-            HybridIdGenerator ids = generator
-                    .builderOn(db, terminal)
-                    .mustExceed(mustExceed)
-                    .listener(listener)
-                    .build();
-            try (IdServer server = builder.start(db, ids, keys)) {
+                IdServer server = builder.listen()) {
+            terminal.note("Listening on " + server.uri());
+            DatabaseWait wait = new DatabaseWait(terminal, signal);
+            // The server drains first. Closing the database then closes all that is on it, and releases the lease.
+            try (IdDatabase db = wait.get(database::openOrEmbedded);
+                    server) {
+                serve(server, db, builder.listener(), wait);
                 terminal.print("Serving on " + server.uri());
                 terminal.flush();
                 terminal.note("Open that address for the page. For an ID: curl -X POST " + server.uri() + "v1/ids");
                 signal.await();
                 terminal.note("Stopping.");
             }
+        } catch (CancellationException signalled) {
+            terminal.note("Stopped while waiting for the database.");
         }
         return ExitCode.OK;
     }
 
-    /** Checks what it can before the database is touched. */
-    private IdServer.Builder serverBuilder() {
-        InetAddress address = address();
-        Optional<String> token = terminal.variable("SLEET_TOKEN").map(InputText::trim);
-        InputText.require(
-                token.isEmpty() || !noToken, "SLEET_TOKEN is set, and --no-token is given. Leave one of them out.");
-        InputText.require(
-                address.isLoopbackAddress() || token.isPresent() || noToken,
-                "Other hosts can reach " + address.getHostAddress() + ", so it needs a token. Set SLEET_TOKEN, or pass"
-                        + " --no-token if your clients cannot send one.");
-        InputText.require(
-                !leafAlloc || database.url().isPresent(),
-                "--leaf-alloc needs Leaf's database. Pass --url or set SLEET_URL.");
-        IdServer.Builder builder = IdServer.builder().bind(address).port(port).drainTime(drainTime);
-        token.ifPresent(builder::token);
-        return noToken ? builder.withoutToken() : builder;
+    private void serve(IdServer server, IdDatabase db, IdListener listener, DatabaseWait wait)
+            throws InterruptedException {
+        SegmentAllocator.Builder allocator =
+                numbers.allocatorOn(db, terminal.variables()).listener(listener);
+        SegmentAllocator keys = wait.get(allocator.leafAlloc(leafAlloc)::build);
+        // Leaf's table has no room for the periods of numbers, so those always use Sleet's own.
+        Map<String, NumberGenerator> byName =
+                numbers.declareOn(leafAlloc && !numbers.isEmpty() ? wait.get(allocator.leafAlloc(false)::build) : keys);
+        String[] names = warmKeys.stream()
+                .map(InputText::trim)
+                .filter(key -> !key.isEmpty())
+                .toArray(String[]::new);
+        wait.run(() -> warm(() -> keys.warm(names)));
+        for (NumberGenerator number : byName.values()) {
+            wait.run(() -> warm(number::warm));
+        }
+        HybridIdGenerator.Builder ids = wait.get(() -> generator.builderOn(db, terminal));
+        server.serve(db, wait.get(ids.mustExceed(mustExceed).listener(listener)::build), keys, byName);
     }
 
-    private InetAddress address() {
+    /** One counter that is used up must not keep a restarted server from serving all the others. */
+    private void warm(Runnable load) {
         try {
-            return InetAddress.getByName(InputText.trim(bind));
-        } catch (UnknownHostException e) {
-            throw new IllegalArgumentException(
-                    "--bind " + InputText.quote(bind) + " is not an address. Give one with no port, such as 0.0.0.0.",
-                    e);
+            load.run();
+        } catch (ExhaustedException e) {
+            terminal.note(String.valueOf(e.getMessage()));
         }
     }
 }

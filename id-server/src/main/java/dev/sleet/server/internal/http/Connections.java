@@ -21,8 +21,8 @@ final class Connections {
     private static final int REPLY_OVERHEAD_BYTES = 1_024;
 
     private final Limits limits;
-    private final Refusals tooMany;
-    private final Refusals tooSlow;
+    private final LimitAlarm tooMany;
+    private final LimitAlarm tooSlow;
 
     /** In the order of their last use, so the first has been idle the longest. */
     private final Map<HttpConnection, Client> clients = new LinkedHashMap<>(16, 0.75f, true);
@@ -41,12 +41,12 @@ final class Connections {
 
     Connections(Limits limits, MeterRegistry registry) {
         this.limits = limits;
-        this.tooMany = new Refusals(
+        this.tooMany = new LimitAlarm(
                 registry,
                 "connections",
                 "Clients have opened " + limits.connections() + " connections, so the idlest are being closed."
                         + " Make their pools smaller, or run more servers.");
-        this.tooSlow = new Refusals(
+        this.tooSlow = new LimitAlarm(
                 registry, "unsent_bytes", "Clients are not reading their replies, so the slowest are being closed.");
     }
 
@@ -56,7 +56,7 @@ final class Connections {
         // A client that hangs up is no fault of the server's, and Vert.x would log each one.
         connection.exceptionHandler(broken -> abort(connection));
         if (clients.size() > limits.connections()) {
-            tooMany.add();
+            tooMany.raise();
             abort(clients.keySet().iterator().next());
         }
     }
@@ -81,7 +81,7 @@ final class Connections {
         unsentBytes += bytes;
         written.onComplete(sentOrFailed -> release(client, Math.min(bytes, client.unsentBytes)));
         while (unsentBytes > limits.unsentBytes()) {
-            tooSlow.add();
+            tooSlow.raise();
             abort(Collections.max(clients.values(), Comparator.comparingLong(each -> each.unsentBytes)).connection);
         }
     }

@@ -21,15 +21,15 @@ final class IdRoutes {
     }
 
     void snowflakeIds(RoutingContext context) {
-        answer(context, issuer.snowflakeIds(context.request(), Parameters.count(context)));
+        answer(context, issuer.snowflakeIds(context, Parameters.count(context)));
     }
 
     void keyIds(RoutingContext context) {
-        answer(context, issuer.keyIds(context.request(), context.pathParam("key"), Parameters.count(context)));
+        answer(context, issuer.keyIds(context, context.pathParam("key"), Parameters.count(context)));
     }
 
     void numbers(RoutingContext context) {
-        issuer.numbers(context.request(), context.pathParam("name"), Parameters.count(context))
+        issuer.numbers(context, context.pathParam("name"), Parameters.count(context))
                 .onComplete(numbers -> sendNumbers(context, numbers), context::fail);
     }
 
@@ -38,7 +38,7 @@ final class IdRoutes {
     }
 
     private void sendIds(RoutingContext context, long[] ids) {
-        if (Parameters.prefersText(context)) {
+        if (ContentTypes.prefersText(context)) {
             replies.send(context.request(), Replies.TEXT, join("", ids, "\n", "\n"));
         } else {
             replies.send(context.request(), Replies.JSON, join("{\"ids\":[\"", ids, "\",\"", "\"]}"));
@@ -46,7 +46,7 @@ final class IdRoutes {
     }
 
     private void sendNumbers(RoutingContext context, List<String> numbers) {
-        if (Parameters.prefersText(context)) {
+        if (ContentTypes.prefersText(context)) {
             replies.send(context.request(), Replies.TEXT, Buffer.buffer(String.join("\n", numbers) + "\n"));
         } else {
             replies.sendJson(context.request(), new JsonObject().put("numbers", new JsonArray(numbers)));

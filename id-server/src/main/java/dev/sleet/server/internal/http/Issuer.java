@@ -2,57 +2,55 @@ package dev.sleet.server.internal.http;
 
 import dev.sleet.core.IdGenerator;
 import dev.sleet.segment.NumberGenerator;
-import dev.sleet.server.internal.status.Served;
+import dev.sleet.server.internal.credentials.Token;
 import io.vertx.core.Future;
-import io.vertx.core.http.HttpServerRequest;
+import io.vertx.ext.web.RoutingContext;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
+import java.util.function.IntFunction;
 
 /** Draws IDs for a request, within the limits, and without making the event loop wait. */
 final class Issuer {
-    /** No key or number has the empty name. */
-    private static final String THE_GENERATOR = "";
-
-    private final Served served;
+    private final ServerState state;
     private final WaitingCalls waitingCalls;
     private final Connections connections;
 
-    Issuer(Served served, WaitingCalls waitingCalls, Connections connections) {
-        this.served = served;
+    Issuer(ServerState state, WaitingCalls waitingCalls, Connections connections) {
+        this.state = state;
         this.waitingCalls = waitingCalls;
         this.connections = connections;
     }
 
-    Future<long[]> snowflakeIds(HttpServerRequest request, int count) {
-        return draw(request, THE_GENERATOR, () -> served.generator().nextIdsAsync(count));
+    Future<long[]> snowflakeIds(RoutingContext context, int count) {
+        return draw(context, "id", Token.IDS, count, state.served().generator()::nextIdsAsync);
     }
 
-    Future<long[]> keyIds(HttpServerRequest request, String key, int count) {
-        IdGenerator generator = served.allocator().generator(key);
-        return draw(request, key, () -> generator.nextIdsAsync(count));
+    Future<long[]> keyIds(RoutingContext context, String key, int count) {
+        IdGenerator generator = state.served().allocator().generator(key);
+        return draw(context, "key", Token.key(key), count, generator::nextIdsAsync);
     }
 
-    Future<List<String>> numbers(HttpServerRequest request, String name, int count) {
-        NumberGenerator generator = served.numbers().get(name.strip().toLowerCase(Locale.ROOT));
+    Future<List<String>> numbers(RoutingContext context, String name, int count) {
+        Map<String, NumberGenerator> numbers = state.served().numbers();
+        NumberGenerator generator = numbers.get(Token.plain(name));
         if (generator == null) {
-            String known = served.numbers().isEmpty()
-                    ? "none"
-                    : String.join(", ", served.numbers().keySet());
             throw new Problem(
                     404,
-                    "This server has no number \"" + name + "\". It has: " + known
+                    "This server has no number \"" + name + "\". It has: "
+                            + (numbers.isEmpty() ? "none" : String.join(", ", numbers.keySet()))
                             + ". To add one, start it with --number NAME=TEMPLATE.");
         }
-        return draw(request, "number " + name, () -> generator.nextAsync(count));
+        return draw(context, "number", Token.number(name), count, generator::nextAsync);
     }
 
-    private <T> Future<T> draw(HttpServerRequest request, String source, Supplier<CompletableFuture<T>> call) {
-        Future<T> result = waitingCalls.draw(source, call);
+    /** The source is named as its right is, so all spellings of a key share one limit. */
+    private <T> Future<T> draw(
+            RoutingContext context, String kind, String source, int count, IntFunction<CompletableFuture<T>> call) {
+        Future<T> result = waitingCalls.draw(source, () -> call.apply(count));
         if (!result.isComplete()) {
-            connections.markBusy(request.connection());
+            connections.markBusy(context.request().connection());
         }
-        return result;
+        return result.onSuccess(values -> RequestMeters.of(context).countIssued(kind, count));
     }
 }

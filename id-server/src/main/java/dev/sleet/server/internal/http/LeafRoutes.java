@@ -10,37 +10,35 @@ import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.function.Supplier;
 
 /** Answers as a Leaf server does, so that its clients need only a new address. */
 final class LeafRoutes {
     private final DateTimeFormatter inServersZone =
             DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss.SSS", Locale.ROOT).withZone(ZoneId.systemDefault());
 
+    private final ServerState state;
     private final Issuer issuer;
     private final Replies replies;
-    private final IdLayout layout;
 
-    LeafRoutes(Issuer issuer, Replies replies, IdLayout layout) {
+    LeafRoutes(ServerState state, Issuer issuer, Replies replies) {
+        this.state = state;
         this.issuer = issuer;
         this.replies = replies;
-        this.layout = layout;
     }
 
     /** The path has a key, which Leaf ignores too. */
     void snowflakeId(RoutingContext context) {
-        answer(context, issuer.snowflakeIds(context.request(), 1));
+        answer(context, () -> issuer.snowflakeIds(context, 1));
     }
 
     void segmentId(RoutingContext context) {
-        try {
-            answer(context, issuer.keyIds(context.request(), context.pathParam("key"), 1));
-        } catch (RuntimeException e) {
-            fail(context, e);
-        }
+        answer(context, () -> issuer.keyIds(context, context.pathParam("key"), 1));
     }
 
     void decode(RoutingContext context) {
         String text = Objects.requireNonNullElse(context.request().getParam("snowflakeId"), "");
+        IdLayout layout = state.served().generator().layout();
         JsonObject reply = new JsonObject();
         try {
             DecodedId parts = layout.decode(Long.parseLong(text.strip()));
@@ -53,10 +51,17 @@ final class LeafRoutes {
         replies.sendJson(context.request(), reply);
     }
 
-    private void answer(RoutingContext context, Future<long[]> drawn) {
-        drawn.onComplete(
-                ids -> replies.send(context.request(), Replies.TEXT, Buffer.buffer(Long.toString(ids[0]))),
-                failure -> fail(context, failure));
+    private void answer(RoutingContext context, Supplier<Future<long[]>> draw) {
+        // Bare digits are both text and JSON, and clients such as Spring's choose their parser by the label.
+        CharSequence type = ContentTypes.prefersJson(context) ? Replies.JSON : Replies.TEXT;
+        try {
+            draw.get()
+                    .onComplete(
+                            ids -> replies.send(context.request(), type, Buffer.buffer(Long.toString(ids[0]))),
+                            failure -> fail(context, failure));
+        } catch (RuntimeException e) {
+            fail(context, e);
+        }
     }
 
     /** Leaf answers 500 whenever it has no ID to give, and its clients expect no other status. */

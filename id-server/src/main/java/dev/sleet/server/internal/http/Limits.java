@@ -16,9 +16,9 @@ public record Limits(
 
     /**
      * A connection has one call waiting at most. So with twice as many places as connections, only clients that hang up
-     * on their calls can fill them. The idle time is above the 60 s of common load balancers, which should close first.
+     * on their calls can fill them. The idle time is above the 600 s of the slowest load balancers, which should close first.
      */
-    public static final Limits STANDARD = new Limits(2_000, Duration.ofSeconds(75), 16 << 20, 4_000, 1_000);
+    public static final Limits STANDARD = new Limits(2_000, Duration.ofSeconds(620), 16 << 20, 4_000, 1_000);
 
     /** Keeps a reply of IDs to 22 kB, and the event loop's work on it to some microseconds. */
     static final int COUNT = 1_000;
@@ -31,4 +31,8 @@ public record Limits(
 
     /** No route needs a body, but some clients send an empty object. */
     static final int BODY_BYTES = 1_024;
+
+    public Limits withIdleTime(Duration time) {
+        return new Limits(connections, time, unsentBytes, waitingCalls, waitingCallsPerSource);
+    }
 }

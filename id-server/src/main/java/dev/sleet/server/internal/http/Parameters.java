@@ -2,7 +2,6 @@ package dev.sleet.server.internal.http;
 
 import io.vertx.core.MultiMap;
 import io.vertx.core.buffer.Buffer;
-import io.vertx.ext.web.MIMEHeader;
 import io.vertx.ext.web.RoutingContext;
 import java.util.List;
 import java.util.Locale;
@@ -58,21 +57,5 @@ final class Parameters {
             }
         }
         return query;
-    }
-
-    /** Returns whether the client ranks plain text above JSON. */
-    static boolean prefersText(RoutingContext context) {
-        // Vert.x sorts these by their weight, and keeps the client's order among equals.
-        for (MIMEHeader type : context.parsedHeaders().accept()) {
-            if (type.weight() > 0
-                    && type.component().equalsIgnoreCase("text")
-                    && type.subComponent().equalsIgnoreCase("plain")) {
-                return true;
-            }
-            if (type.weight() > 0 && type.subComponent().equalsIgnoreCase("json")) {
-                return false;
-            }
-        }
-        return false;
     }
 }

@@ -17,11 +17,11 @@ final class RunRoutes {
     }
 
     void snowflakeRuns(RoutingContext context) {
-        grant(context, count -> issuer.snowflakeIds(context.request(), count));
+        grant(context, count -> issuer.snowflakeIds(context, count));
     }
 
     void keyRuns(RoutingContext context) {
-        grant(context, count -> issuer.keyIds(context.request(), context.pathParam("key"), count));
+        grant(context, count -> issuer.keyIds(context, context.pathParam("key"), count));
     }
 
     private void grant(RoutingContext context, IntFunction<Future<long[]>> source) {

@@ -25,7 +25,7 @@ final class WaitingCalls {
 
     private final Limits limits;
     private final Context eventLoop;
-    private final Refusals refusals;
+    private final LimitAlarm alarm;
     private final Map<String, Integer> waitingBySource = new HashMap<>();
 
     /** The sources that have issued, the most recent last. */
@@ -37,7 +37,7 @@ final class WaitingCalls {
     WaitingCalls(Limits limits, Context eventLoop, MeterRegistry registry) {
         this.limits = limits;
         this.eventLoop = eventLoop;
-        this.refusals = new Refusals(
+        this.alarm = new LimitAlarm(
                 registry,
                 "waiting_calls",
                 "Too many calls are waiting for IDs, so more are being refused. Check the database, and look for a"
@@ -50,7 +50,7 @@ final class WaitingCalls {
     /** Makes the call if there is room for it. The result arrives on the event loop. */
     <T> Future<T> draw(String source, Supplier<CompletableFuture<T>> call) {
         if (!hasRoomFor(source)) {
-            refusals.add();
+            alarm.raise();
             return Future.failedFuture(new Problem(503, "Too many calls are waiting for IDs already. Retry shortly."));
         }
         CompletableFuture<T> result = call.get();

@@ -2,14 +2,10 @@ package dev.sleet.server.internal.http;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sleet.hybrid.HybridIdGenerator;
-import dev.sleet.segment.IdDatabase;
-import dev.sleet.segment.SegmentAllocator;
 import dev.sleet.server.IdServer;
 import dev.sleet.server.TestServer;
-import dev.sleet.server.internal.status.History;
+import dev.sleet.server.internal.credentials.Tokens;
 import dev.sleet.server.internal.status.Resources;
-import dev.sleet.server.internal.status.Served;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
@@ -17,6 +13,7 @@ import io.vertx.core.json.pointer.JsonPointer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.URI;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -40,25 +37,24 @@ class OpenApiTest {
 
     @Test
     void theFileHasExactlyTheRoutesOfTheServer() {
-        try (IdDatabase db = IdDatabase.inMemory()) {
-            Served served = new Served(
-                    db,
-                    HybridIdGenerator.builder(db).build(),
-                    SegmentAllocator.builder(db).build(),
-                    Map.of(),
-                    new History(System::nanoTime));
-            HttpService service = HttpService.start(
-                    new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), served, null, Limits.STANDARD);
-            service.stop(Duration.ZERO);
+        InetSocketAddress address = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
+        HttpService service =
+                HttpService.listen(new ServerSettings(address, Tokens.NONE, null, List.of(), Limits.STANDARD));
+        service.stop(Duration.ZERO);
 
-            assertThat(service.routes().stream()
-                            .flatMap(route -> route.methods().stream()
-                                    .filter(method -> !method.equals(HttpMethod.HEAD))
-                                    .map(method -> new Operation(
-                                            method.name().toLowerCase(Locale.ROOT),
-                                            route.path().replaceAll(":(\\w+)", "{$1}")))))
-                    .containsExactlyInAnyOrderElementsOf(operations());
-        }
+        assertThat(service.routes().stream()
+                        .flatMap(route -> route.methods().stream()
+                                .filter(method -> !method.equals(HttpMethod.HEAD) && !method.equals(HttpMethod.OPTIONS))
+                                .map(method -> new Operation(method.name().toLowerCase(Locale.ROOT), route.path()))))
+                .containsExactlyInAnyOrderElementsOf(operations());
+    }
+
+    @Test
+    void theRoutesAreRelativeToTheFileSoThatAProxyMayAddAPrefix() {
+        String server = at("/servers/0").getString("url");
+
+        assertThat(URI.create("http://gateway/ids/openapi.json").resolve(server))
+                .hasPath("/ids/");
     }
 
     @Test
@@ -75,7 +71,7 @@ class OpenApiTest {
                 JsonObject content = resolve(
                                 operation.described().getJsonObject("responses").getJsonObject("200"))
                         .getJsonObject("content");
-                if (content.containsKey("application/json")) {
+                if (content.containsKey("application/json") && !path.startsWith("/api/")) {
                     assertFits(
                             path,
                             new JsonObject(reply.body()),

@@ -7,7 +7,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Tells operators that one of the {@link Limits} is being enforced: each time in a meter, and now and then in the log. */
-final class Refusals {
+final class LimitAlarm {
     private static final Logger LOG = LoggerFactory.getLogger("dev.sleet.server");
     private static final long NANOS_BETWEEN_WARNINGS = TimeUnit.MINUTES.toNanos(1);
 
@@ -15,7 +15,7 @@ final class Refusals {
     private final String warning;
     private long nextWarningAtNanos = System.nanoTime();
 
-    Refusals(MeterRegistry registry, String limit, String warning) {
+    LimitAlarm(MeterRegistry registry, String limit, String warning) {
         this.warning = warning;
         this.counter = Counter.builder("sleet.server.limited")
                 .description("Calls refused and connections closed because a limit was reached")
@@ -23,7 +23,7 @@ final class Refusals {
                 .register(registry);
     }
 
-    void add() {
+    void raise() {
         counter.increment();
         long nowNanos = System.nanoTime();
         if (nowNanos - nextWarningAtNanos >= 0) {

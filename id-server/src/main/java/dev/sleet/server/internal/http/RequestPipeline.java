@@ -2,23 +2,56 @@ package dev.sleet.server.internal.http;
 
 import io.netty.handler.codec.http.TooLongHttpHeaderException;
 import io.netty.handler.codec.http.TooLongHttpLineException;
+import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
+import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import io.vertx.ext.web.handler.BodyHandler;
 import io.vertx.ext.web.handler.HttpException;
+import java.util.List;
 
-/** Deals with requests that reach no route, or that fail in one: too large, malformed, or to the wrong address. */
-final class Gate {
+/** What every request goes through, whatever its route: it is measured, its body is read, and a failure is explained. */
+final class RequestPipeline {
+    /** The statuses that Vert.x would otherwise answer with a page of its own. */
+    private static final List<Integer> ROUTERS_STATUSES = List.of(400, 404, 500);
+
     private final BodyHandler bodyReader = BodyHandler.create(false).setBodyLimit(Limits.BODY_BYTES);
+    private final RequestMeters meters;
     private final Replies replies;
 
-    Gate(Replies replies) {
+    RequestPipeline(RequestMeters meters, Replies replies) {
+        this.meters = meters;
         this.replies = replies;
     }
 
-    /** Reads the body, if there is one, up to its limit. */
-    void readBody(RoutingContext context) {
+    Router around(Routes routes, Vertx vertx) {
+        Router router = Router.router(vertx);
+        router.route().handler(this::begin).failureHandler(context -> explainFailure(context, context.statusCode()));
+        routes.addTo(router);
+        ROUTERS_STATUSES.forEach(status -> router.errorHandler(status, context -> explainFailure(context, status)));
+        return router;
+    }
+
+    /** Answers a request that is not valid HTTP, and closes its connection. */
+    void explainInvalid(HttpServerRequest request) {
+        Throwable cause = request.decoderResult().cause();
+        Problem problem;
+        if (cause instanceof TooLongHttpLineException) {
+            problem = new Problem(414, "The request line is over " + Limits.REQUEST_LINE_BYTES + " bytes.");
+        } else if (cause instanceof TooLongHttpHeaderException) {
+            problem = new Problem(431, "The headers are over " + Limits.HEADER_BYTES + " bytes.");
+        } else {
+            problem = new Problem(400, "This is not valid HTTP/1.1.");
+        }
+        meters.countUnrouted(problem.status());
+        request.response().putHeader(HttpHeaders.CONNECTION, HttpHeaders.CLOSE);
+        replies.sendProblem(request, problem);
+        request.connection().close();
+    }
+
+    private void begin(RoutingContext context) {
+        meters.start(context);
         HttpServerRequest request = context.request();
         String length = request.getHeader(HttpHeaders.CONTENT_LENGTH);
         if (length == null ? request.headers().contains(HttpHeaders.TRANSFER_ENCODING) : !length.equals("0")) {
@@ -28,8 +61,9 @@ final class Gate {
         }
     }
 
-    /** Answers a request that a handler or the router has failed. */
-    void explainFailure(RoutingContext context, int routersStatus) {
+    /** Vert.x gives 500 to what a handler throws, and a lower status to what the client did, hanging up included. */
+    private void explainFailure(RoutingContext context, int routersStatus) {
+        meters.start(context);
         Throwable failure = context.failure();
         int status = failure instanceof HttpException http ? http.getStatusCode() : routersStatus;
         Problem problem = failure == null || failure instanceof HttpException || status < 500
@@ -41,22 +75,6 @@ final class Gate {
             context.addEndHandler(sent -> context.request().connection().close());
         }
         replies.sendProblem(context.request(), problem);
-    }
-
-    /** Answers a request that is not valid HTTP. Vert.x closes its connection. */
-    void explainInvalid(HttpServerRequest request) {
-        Throwable cause = request.decoderResult().cause();
-        Problem problem;
-        if (cause instanceof TooLongHttpLineException) {
-            problem = new Problem(414, "The request line is over " + Limits.REQUEST_LINE_BYTES + " bytes.");
-        } else if (cause instanceof TooLongHttpHeaderException) {
-            problem = new Problem(431, "The headers are over " + Limits.HEADER_BYTES + " bytes.");
-        } else {
-            problem = new Problem(400, "This is not valid HTTP/1.1.");
-        }
-        request.response().putHeader(HttpHeaders.CONNECTION, HttpHeaders.CLOSE);
-        replies.sendProblem(request, problem);
-        request.connection().close();
     }
 
     private static Problem problemFor(int status, HttpServerRequest request) {
