@@ -38,7 +38,9 @@ public abstract class IdException extends RuntimeException {
         /** The database refuses one of Sleet's statements or values, and would do so again. */
         STATEMENT_REFUSED,
         /** The SQLite file cannot be used. */
-        BAD_FILE
+        BAD_FILE,
+        /** The calling thread was interrupted while it waited. Its interrupt flag is still set. */
+        INTERRUPTED
     }
 
     private final @Nullable Reason reason;

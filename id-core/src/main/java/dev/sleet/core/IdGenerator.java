@@ -3,6 +3,7 @@ package dev.sleet.core;
 import dev.sleet.core.internal.Require;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 
 /**
  * A source of unique, rising, positive IDs. Sleet's generators are safe to share between threads: if one call returns
@@ -15,15 +16,16 @@ public interface IdGenerator {
     int MAX_BATCH = 1_000_000;
 
     /**
-     * Returns an ID that is larger than all that this generator has returned before.
+     * Returns an ID that is larger than all that this generator has returned before. If it has to wait, an interrupt ends
+     * the wait with an {@link UnavailableException}, and the thread keeps its interrupt flag.
      *
      * @throws IdException if no ID can be issued
      */
     long nextId();
 
     /**
-     * Returns {@code count} rising IDs. They need not be consecutive, and other threads' IDs may lie between them. If
-     * the call fails, the IDs that it had drawn are never issued.
+     * Returns {@code count} rising IDs. They need not be consecutive, and other threads' IDs may lie between them. A
+     * call on a key that fails uses up none of the key's values.
      *
      * @throws IllegalArgumentException if {@code count} is negative or above {@link #MAX_BATCH}
      * @throws IdException if not all of them can be issued
@@ -39,12 +41,13 @@ public interface IdGenerator {
     /**
      * As {@link #nextId}, but Sleet's generators never make the calling thread wait. The future is already complete if
      * an ID was in memory. Otherwise it completes on one of Sleet's threads, when the database replies or, with an
-     * {@link IdException}, when the call timeout ends; so what is chained to it must not block.
+     * {@link IdException}, when the call timeout ends; so what is chained to it must not block. A callback on the future
+     * itself receives that exception as it is, not wrapped in a {@code CompletionException}.
      *
      * <p>The default implementation calls {@link #nextId}, which suits a generator that never waits.
      */
     default CompletableFuture<Long> nextIdAsync() {
-        return CompletableFuture.supplyAsync(this::nextId, Runnable::run);
+        return outcomeOf(this::nextId);
     }
 
     /**
@@ -54,7 +57,15 @@ public interface IdGenerator {
      */
     default CompletableFuture<long[]> nextIdsAsync(int count) {
         Require.batchSize(count);
-        return CompletableFuture.supplyAsync(() -> nextIds(count), Runnable::run);
+        return outcomeOf(() -> nextIds(count));
+    }
+
+    private static <T> CompletableFuture<T> outcomeOf(Supplier<T> call) {
+        try {
+            return CompletableFuture.completedFuture(call.get());
+        } catch (RuntimeException e) {
+            return CompletableFuture.failedFuture(e);
+        }
     }
 
     /** Returns a generator for tests that counts up from {@code first}. It stores nothing. */

@@ -3,9 +3,8 @@ package dev.sleet.core;
 import dev.sleet.core.internal.Events;
 import dev.sleet.core.internal.Require;
 import dev.sleet.core.internal.Timeline;
-import dev.sleet.core.internal.cursor.AsyncCalls;
-import dev.sleet.core.internal.cursor.BlockingCalls;
 import dev.sleet.core.internal.cursor.Cursor;
+import dev.sleet.core.internal.cursor.CursorCalls;
 import dev.sleet.core.internal.cursor.CursorSettings;
 import dev.sleet.core.internal.cursor.FixedWorker;
 import java.time.Duration;
@@ -23,15 +22,13 @@ public final class SnowflakeIdGenerator implements IdGenerator {
     private final IdLayout layout;
     private final int workerId;
     private final Cursor cursor;
-    private final BlockingCalls blockingCalls;
-    private final AsyncCalls asyncCalls;
+    private final CursorCalls calls;
 
     private SnowflakeIdGenerator(CursorSettings settings, int workerId, FixedWorker guide) {
         this.layout = settings.layout();
         this.workerId = workerId;
         this.cursor = guide.cursor();
-        this.blockingCalls = new BlockingCalls(settings, cursor, guide);
-        this.asyncCalls = new AsyncCalls(settings, cursor, guide, settings.timeline()::runAfter);
+        this.calls = new CursorCalls(settings, cursor, guide, settings.timeline()::runAfter);
     }
 
     /** Returns a builder, on which {@link Builder#workerId} must be set. */
@@ -42,22 +39,22 @@ public final class SnowflakeIdGenerator implements IdGenerator {
     @Override
     public long nextId() {
         long id = cursor.tryNextId();
-        return id != Cursor.NO_ID ? id : blockingCalls.nextId();
+        return id != Cursor.NO_ID ? id : calls.nextId();
     }
 
     @Override
     public long[] nextIds(int count) {
-        return blockingCalls.nextIds(count);
+        return calls.nextIds(count);
     }
 
     @Override
     public CompletableFuture<Long> nextIdAsync() {
-        return asyncCalls.nextId();
+        return calls.nextIdAsync();
     }
 
     @Override
     public CompletableFuture<long[]> nextIdsAsync(int count) {
-        return asyncCalls.nextIds(count);
+        return calls.nextIdsAsync(count);
     }
 
     /** Returns the layout that decodes this generator's IDs. */

@@ -1,8 +1,12 @@
 package dev.sleet.core;
 
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The database did not answer in time, or demand outran the layout for a whole call timeout. */
+/**
+ * The database did not answer in time, demand outran the layout for a whole call timeout, or an interrupt ended the wait.
+ * It is retryable, except after an interrupt, which asks the thread to stop.
+ */
 public final class UnavailableException extends IdException {
     private static final long serialVersionUID = 1L;
 
@@ -23,6 +27,6 @@ public final class UnavailableException extends IdException {
 
     @Override
     public boolean isRetryable() {
-        return true;
+        return !reason().equals(Optional.of(Reason.INTERRUPTED));
     }
 }

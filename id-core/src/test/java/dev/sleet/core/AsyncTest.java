@@ -107,6 +107,17 @@ class AsyncTest {
         assertFails(ids.nextIdAsync(), ClockException.class, "behind by 50 ms");
     }
 
+    @Test
+    void aCallbackReceivesTheFailureUnwrappedWhicheverGeneratorFails() {
+        IdGenerator spent = IdGenerator.sequential(Long.MAX_VALUE);
+        spent.nextId();
+        time.stepWallClock(-50);
+
+        assertThat(List.of(spent.nextIdAsync(), spent.nextIdsAsync(2), ids.nextIdAsync(), ids.nextIdsAsync(2)))
+                .extracting(call -> call.handle((result, thrown) -> thrown).join())
+                .hasOnlyElementsOfType(IdException.class);
+    }
+
     private List<CompletableFuture<Long>> start(int calls) {
         return Stream.generate(ids::nextIdAsync).limit(calls).toList();
     }

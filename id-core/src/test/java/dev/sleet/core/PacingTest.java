@@ -3,8 +3,8 @@ package dev.sleet.core;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sleet.core.internal.cursor.BlockingCalls;
 import dev.sleet.core.internal.cursor.Cursor;
+import dev.sleet.core.internal.cursor.CursorCalls;
 import dev.sleet.core.internal.cursor.CursorSettings;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -93,7 +93,7 @@ class PacingTest {
                 new CursorSettings(TINY, time.wallClock(), time, Duration.ZERO, Duration.ofMillis(40));
         long startMillis = TestTime.START.toEpochMilli();
         Cursor cursor = new Cursor(settings, startMillis);
-        BlockingCalls calls = new BlockingCalls(settings, cursor, (waitedNanos, waiter) -> Cursor.TOO_FAST);
+        CursorCalls calls = new CursorCalls(settings, cursor, (waitedNanos, waiter) -> Cursor.TOO_FAST, time::runAfter);
 
         assertThatThrownBy(calls::nextId)
                 .isInstanceOfSatisfying(

@@ -47,22 +47,22 @@ public final class HybridIdGenerator extends FastPath implements IdGenerator, Au
     @Override
     public long nextId() {
         long id = tryNextId();
-        return id != Cursor.NO_ID ? id : engine.blockingCalls().nextId();
+        return id != Cursor.NO_ID ? id : engine.calls().nextId();
     }
 
     @Override
     public long[] nextIds(int count) {
-        return engine.blockingCalls().nextIds(count);
+        return engine.calls().nextIds(count);
     }
 
     @Override
     public CompletableFuture<Long> nextIdAsync() {
-        return engine.asyncCalls().nextId();
+        return engine.calls().nextIdAsync();
     }
 
     @Override
     public CompletableFuture<long[]> nextIdsAsync(int count) {
-        return engine.asyncCalls().nextIds(count);
+        return engine.calls().nextIdsAsync(count);
     }
 
     /** Returns the layout that decodes this generator's IDs, in every mode. */

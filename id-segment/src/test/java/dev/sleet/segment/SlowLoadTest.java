@@ -156,19 +156,30 @@ class SlowLoadTest {
     }
 
     @Test
-    void anInterruptedCallerGetsItsIdAndKeepsTheFlag() {
+    void anInterruptEndsTheWaitKeepsTheFlagAndUsesNoId() {
         IdGenerator ids = warmAndHold(builder(db));
         singly(ids, 100);
-        IdGenerator interrupted = () -> {
-            Thread.currentThread().interrupt();
-            long id = ids.nextId();
-            return Thread.interrupted() ? id : -1;
+        CompletableFuture<Thread> caller = new CompletableFuture<>();
+        CompletableFuture<Boolean> keptFlag = new CompletableFuture<>();
+        IdGenerator watched = () -> {
+            caller.complete(Thread.currentThread());
+            try {
+                return ids.nextId();
+            } finally {
+                keptFlag.complete(Thread.currentThread().isInterrupted());
+            }
         };
-        CompletableFuture<Long> call = onceWaiting(interrupted, 1).get(0);
+        CompletableFuture<Long> call = onceWaiting(watched, 1).get(0);
 
+        caller.join().interrupt();
+
+        assertThatThrownBy(call::join)
+                .hasCauseInstanceOf(UnavailableException.class)
+                .hasMessageContaining("interrupted");
+        assertThat(keptFlag).isCompletedWithValue(true);
+        assertThat(db.status().events()).isEmpty();
         store.next().finish();
-
-        assertThat(call.join()).isEqualTo(101);
+        assertThat(ids.nextId()).isEqualTo(101);
     }
 
     private SegmentAllocator.Builder builder(IdDatabase on) {

@@ -126,7 +126,7 @@ public final class Events {
         Future<?> delivery = CompletableFuture.supplyAsync(() -> withoutWaiting(() -> tell(event)), listenerThread);
         unheardEvents.incrementAndGet();
         if (!delivery.isDone() && lateDelivery.isDone() && MAY_WAIT.get()) {
-            timeline.await(delivery, LISTENER_PATIENCE.toNanos());
+            timeline.awaitUninterruptibly(delivery, LISTENER_PATIENCE.toNanos());
             lateDelivery = delivery;
         }
     }

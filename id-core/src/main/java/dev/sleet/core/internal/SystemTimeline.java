@@ -1,5 +1,7 @@
 package dev.sleet.core.internal;
 
+import dev.sleet.core.IdException;
+import dev.sleet.core.UnavailableException;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.concurrent.CancellationException;
@@ -35,26 +37,22 @@ enum SystemTimeline implements Timeline {
 
     @Override
     public void sleep(long nanos) {
-        boolean interrupted = Thread.interrupted();
         LockSupport.parkNanos(nanos);
-        restore(interrupted);
+        if (Thread.currentThread().isInterrupted()) {
+            throw interrupted(new InterruptedException());
+        }
     }
 
     @Override
     public void await(Future<?> future, long nanos) {
-        long deadlineNanos = nanoTime() + nanos;
-        boolean interrupted = false;
-        while (true) {
-            try {
-                future.get(deadlineNanos - nanoTime(), TimeUnit.NANOSECONDS);
-                break;
-            } catch (ExecutionException | CancellationException | TimeoutException over) {
-                break;
-            } catch (InterruptedException e) {
-                interrupted = true;
-            }
+        try {
+            future.get(nanos, TimeUnit.NANOSECONDS);
+        } catch (ExecutionException | CancellationException | TimeoutException over) {
+            // The caller looks at the future itself.
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw interrupted(e);
         }
-        restore(interrupted);
     }
 
     @Override
@@ -68,9 +66,11 @@ enum SystemTimeline implements Timeline {
                 });
     }
 
-    private static void restore(boolean interrupted) {
-        if (interrupted) {
-            Thread.currentThread().interrupt();
-        }
+    private static UnavailableException interrupted(InterruptedException cause) {
+        return new UnavailableException(
+                IdException.Reason.INTERRUPTED,
+                "The thread was interrupted while it waited for Sleet.",
+                "Let it stop, or clear its interrupt flag before it calls again.",
+                cause);
     }
 }

@@ -21,8 +21,6 @@ final class WaitingLine {
 
     private final Cursor cursor;
     private final long overdueAfterNanos;
-
-    /** Linked, because an ArrayDeque that fails to grow on a full heap loses all that it held. */
     private final Queue<Place> followers = new ConcurrentLinkedQueue<>();
 
     // Written only under this object's lock, which is never held while waiting.

@@ -2,9 +2,8 @@ package dev.sleet.hybrid.internal.runtime;
 
 import dev.sleet.core.internal.Events;
 import dev.sleet.core.internal.Timeline;
-import dev.sleet.core.internal.cursor.AsyncCalls;
-import dev.sleet.core.internal.cursor.BlockingCalls;
 import dev.sleet.core.internal.cursor.Cursor;
+import dev.sleet.core.internal.cursor.CursorCalls;
 import dev.sleet.core.internal.cursor.CursorSettings;
 import dev.sleet.core.internal.cursor.Lifespan;
 import dev.sleet.core.internal.cursor.RollbackGuard;
@@ -36,8 +35,7 @@ public final class Engine implements Lifecycle.Client {
     private final Router router;
     private final RouteGuide guide;
     private final StatusReader statusReader;
-    private final BlockingCalls blockingCalls;
-    private final AsyncCalls asyncCalls;
+    private final CursorCalls calls;
 
     /** Set once the first claim has been answered. No route is chosen before that. */
     private volatile @Nullable Future<?> timer;
@@ -56,8 +54,7 @@ public final class Engine implements Lifecycle.Client {
         this.router = new Router(settings, parts);
         this.guide = new RouteGuide(settings, parts, router);
         this.statusReader = new StatusReader(settings, parts, router, guide);
-        this.blockingCalls = new BlockingCalls(forCursor, cursor, guide);
-        this.asyncCalls = new AsyncCalls(forCursor, cursor, guide, this::runAfter);
+        this.calls = new CursorCalls(forCursor, cursor, guide, this::runAfter);
     }
 
     /** Claims a lease, or failing that a segment, and starts the timer. */
@@ -88,7 +85,7 @@ public final class Engine implements Lifecycle.Client {
         parts.lifespan().warnIfEndingSoon(now.referenceMillis());
         // A wall clock that has stopped would otherwise never be looked at again.
         cursor.recheck();
-        asyncCalls.wake();
+        calls.wake();
         return route;
     }
 
@@ -114,7 +111,7 @@ public final class Engine implements Lifecycle.Client {
             running.cancel(false);
         }
         guide.wakeWaitingCalls();
-        asyncCalls.wake();
+        calls.wake();
         return parts.leases().release();
     }
 
@@ -123,15 +120,11 @@ public final class Engine implements Lifecycle.Client {
         lifecycle.stop(this);
     }
 
-    public BlockingCalls blockingCalls() {
-        return blockingCalls;
-    }
-
-    public AsyncCalls asyncCalls() {
-        return asyncCalls;
+    public CursorCalls calls() {
+        return calls;
     }
 
     public HybridStatus status() {
-        return statusReader.read(blockingCalls.failedCalls() + asyncCalls.failedCalls());
+        return statusReader.read(calls.failedCalls());
     }
 }

@@ -55,7 +55,7 @@ final class Rehearsal {
 
     private static void draw(Engine engine, ManualTime time) {
         for (int second = 0; second < SECONDS_PER_FAULT; second++) {
-            engine.blockingCalls().nextId();
+            engine.calls().nextId();
             time.advance(Duration.ofSeconds(1));
         }
     }

@@ -133,7 +133,13 @@ final class Calls {
             if (claim == null) {
                 return;
             }
-            timeline.await(claim.wakeUp(), call.nextStretchNanos());
+            try {
+                timeline.await(claim.wakeUp(), call.nextStretchNanos());
+            } catch (UnavailableException interrupted) {
+                if (call.withdraw()) {
+                    throw interrupted;
+                }
+            }
         }
     }
 

@@ -73,6 +73,11 @@ final class PendingCall {
         return stranded;
     }
 
+    /** Leaves the line, and returns false if the claim has just been settled. */
+    boolean withdraw() {
+        return place != null && place.buffer().withdraw(place.claim());
+    }
+
     private Place takePlace() {
         if (place == null) {
             KeyBuffer buffer = handle.home().bufferOf(handle.key());

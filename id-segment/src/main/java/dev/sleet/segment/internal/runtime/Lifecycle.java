@@ -50,13 +50,13 @@ public final class Lifecycle {
 
     /** Stops a client, and gives its last writes a second. */
     public void stop(Client client) {
-        timeline.await(client.stop(), LAST_WRITES_TIMEOUT.toNanos());
+        timeline.awaitUninterruptibly(client.stop(), LAST_WRITES_TIMEOUT.toNanos());
         clients.remove(client);
     }
 
     /** Stops every client and the timers, and returns true to the one caller that did so first. */
     public boolean close() {
-        timeline.await(stopClients(), LAST_WRITES_TIMEOUT.toNanos());
+        timeline.awaitUninterruptibly(stopClients(), LAST_WRITES_TIMEOUT.toNanos());
         if (!closed.compareAndSet(false, true)) {
             return false;
         }

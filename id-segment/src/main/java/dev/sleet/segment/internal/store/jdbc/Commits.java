@@ -55,7 +55,7 @@ final class Commits {
                 return true;
             }
         });
-        Timeline.system().await(commit, TimeUnit.SECONDS.toNanos(limits.replySeconds()));
+        Timeline.system().awaitUninterruptibly(commit, TimeUnit.SECONDS.toNanos(limits.replySeconds()));
         if (!commit.isDone()) {
             loan.keepUntil(commit);
             unanswered.add(new Unanswered(loan, System.nanoTime()));
