@@ -39,6 +39,8 @@ public abstract class IdException extends RuntimeException {
         STATEMENT_REFUSED,
         /** The SQLite file cannot be used. */
         BAD_FILE,
+        /** The database has restarted or failed over, and grants nothing for a few seconds while processes report. */
+        PAUSED,
         /** The calling thread was interrupted while it waited. Its interrupt flag is still set. */
         INTERRUPTED
     }

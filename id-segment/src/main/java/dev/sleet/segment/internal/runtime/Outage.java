@@ -4,7 +4,7 @@ import dev.sleet.core.ClosedException;
 import dev.sleet.core.IdEvent;
 import dev.sleet.core.IdException;
 import dev.sleet.core.internal.Events;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Remembers why one kind of request is failing, and reports when that begins and ends. */
@@ -12,7 +12,8 @@ public final class Outage {
     private final String requests;
     private final String subject;
     private final Events events;
-    private final AtomicReference<@Nullable IdException> failure = new AtomicReference<>();
+    private final Events.Condition reported = new Events.Condition();
+    private volatile @Nullable IdException failure;
 
     /**
      * @param requests their name at the start of a sentence, such as "Segment loads"
@@ -24,20 +25,25 @@ public final class Outage {
         this.events = events;
     }
 
+    /** A close and the failover guard's pause are no faults, so neither begins an outage. */
     public void failed(IdException cause) {
-        if (failure.getAndSet(cause) == null && !(cause instanceof ClosedException)) {
+        failure = cause;
+        boolean isFault =
+                !(cause instanceof ClosedException) && !cause.reason().equals(Optional.of(IdException.Reason.PAUSED));
+        if (isFault && reported.begins(true)) {
             events.raise(IdEvent.Code.DATABASE_FAILING, subject, requests + " are failing. " + cause.getMessage());
         }
     }
 
     public void succeeded() {
-        if (failure.getAndSet(null) != null) {
+        failure = null;
+        if (reported.ends()) {
             events.raise(IdEvent.Code.DATABASE_RECOVERED, subject, requests + " succeed again.");
         }
     }
 
     /** Returns the failure of the latest request, or null if it succeeded. */
     public @Nullable IdException failure() {
-        return failure.get();
+        return failure;
     }
 }
