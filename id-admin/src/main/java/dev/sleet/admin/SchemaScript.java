@@ -30,6 +30,8 @@ public enum SchemaScript {
             GRANT SELECT, INSERT, UPDATE ON id_segment TO %1$s;
             GRANT SELECT, INSERT, UPDATE ON id_ceiling TO %1$s;
             GRANT SELECT, UPDATE ON id_guard TO %1$s;
+            GRANT SELECT, INSERT, UPDATE ON id_server TO %1$s;
+            GRANT SELECT, INSERT, UPDATE ON id_horizon TO %1$s;
             GRANT UPDATE (held_until) ON id_namespace TO %1$s;
             """;
 

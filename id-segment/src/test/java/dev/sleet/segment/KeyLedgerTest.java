@@ -233,7 +233,7 @@ class KeyLedgerTest {
     @EnumSource
     void runsOnTheFirstSchemaAndWarnsOnce(Engine engine) {
         try (Site site = Site.withKeys(engine, "order")) {
-            List.of("DROP TABLE id_guard", "DROP TABLE id_ceiling", "DELETE FROM id_schema WHERE version = 2")
+            List.of("DROP TABLE id_guard", "DROP TABLE id_ceiling", "DELETE FROM id_schema WHERE version >= 2")
                     .forEach(site.sql::execute);
             IdDatabase db = site.connect();
 
@@ -266,7 +266,7 @@ class KeyLedgerTest {
         try (Site site = Site.withKeys(engine, "order", "bounded", "huge")) {
             List.of(
                             "DROP TABLE id_guard, id_ceiling",
-                            "DELETE FROM id_schema WHERE version = 2",
+                            "DELETE FROM id_schema WHERE version >= 2",
                             "UPDATE id_segment SET next_value = 5000 WHERE name = 'order'",
                             "UPDATE id_segment SET max_value = 10001 WHERE name = 'bounded'",
                             "UPDATE id_segment SET next_value = 9223372036854775807 WHERE name = 'huge'")

@@ -47,7 +47,7 @@ class SchemaTest {
             nodes.get(0).migrate();
 
             assertThat(site.nextValue("order")).isEqualTo(7);
-            assertThat(site.sql.queryLong("SELECT COUNT(*) FROM id_schema")).isEqualTo(2);
+            assertThat(site.sql.queryLong("SELECT COUNT(*) FROM id_schema")).isEqualTo(3);
         }
     }
 
@@ -74,7 +74,7 @@ class SchemaTest {
     void aNewerSchemaIsAcceptedUntilItNeedsNewerCode(Engine engine) {
         try (Site site = Site.withKeys(engine)) {
             site.sql.execute("ALTER TABLE id_segment ADD COLUMN note VARCHAR(20)");
-            site.sql.execute("INSERT INTO id_schema (version, oldest_reader) VALUES (3, 1)");
+            site.sql.execute("INSERT INTO id_schema (version, oldest_reader) VALUES (4, 1)");
             IdDatabase db = site.connect();
             db.migrate();
             assertThat(site.builder(db, 10)
@@ -84,11 +84,11 @@ class SchemaTest {
                             .nextId())
                     .isEqualTo(1);
 
-            site.sql.execute("INSERT INTO id_schema (version, oldest_reader) VALUES (4, 4)");
+            site.sql.execute("INSERT INTO id_schema (version, oldest_reader) VALUES (5, 5)");
 
             assertThatThrownBy(site.builder(db, 10)::build)
                     .isInstanceOf(SetupException.class)
-                    .hasMessageContainingAll("schema version 4", "Upgrade Sleet");
+                    .hasMessageContainingAll("schema version 5", "Upgrade Sleet");
         }
     }
 
@@ -131,7 +131,7 @@ class SchemaTest {
     void aServiceThatMayNotRunTheSecondMigrationStillStarts(Engine engine) {
         try (Site site = Site.withKeys(engine, "order")) {
             site.sql.execute("DROP TABLE id_guard, id_ceiling");
-            site.sql.execute("DELETE FROM id_schema WHERE version = 2");
+            site.sql.execute("DELETE FROM id_schema WHERE version >= 2");
             if (engine == Engine.POSTGRESQL) {
                 site.sql.execute("REVOKE CREATE ON SCHEMA public FROM PUBLIC");
             }

@@ -100,7 +100,7 @@ class MigrateTest {
         try (TestDatabase db = Engine.POSTGRESQL.create();
                 TestAccount account = new TestAccount(db)) {
             db.execute("DROP TABLE id_guard, id_ceiling");
-            db.execute("DELETE FROM id_schema WHERE version = 2");
+            db.execute("DELETE FROM id_schema WHERE version >= 2");
             db.execute("REVOKE CREATE ON SCHEMA public FROM PUBLIC");
 
             account.sleet("migrate").failed(ExitCode.NEEDS_CHANGE, "V2", "sleet migrate --print");

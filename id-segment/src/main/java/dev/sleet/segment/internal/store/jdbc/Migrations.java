@@ -15,7 +15,8 @@ import org.slf4j.LoggerFactory;
 
 /** The scripts of the {@code sql} folder, as packed into the jar. Each one is safe to run again, and concurrently. */
 public final class Migrations {
-    private static final List<String> FILES = List.of("V1__create_sleet_tables.sql", "V2__add_failover_guard.sql");
+    private static final List<String> FILES =
+            List.of("V1__create_sleet_tables.sql", "V2__add_failover_guard.sql", "V3__add_server_history.sql");
 
     /** This code also runs on the tables of V1 alone, without the failover guard. */
     private static final int OLDEST_USABLE_VERSION = 1;

@@ -1,0 +1,50 @@
+-- What Sleet remembers of servers, leases and numbers, for SQLite. Safe to run again.
+-- It only adds tables, so Sleet 0.2.0 goes on working. Every time is in Unix milliseconds.
+-- Sleet keeps these rows: never edit or delete one.
+
+-- One row for each time that the server restarted, changed or lost writes. The row with the highest id is the present one.
+CREATE TABLE IF NOT EXISTS id_server (
+    id INTEGER NOT NULL,
+    -- Random. A process that finds another token than it last saw reports what it holds.
+    token TEXT NOT NULL DEFAULT '',
+    -- The token under which the database last granted before this one. Empty if its grants cannot be trusted.
+    previous_token TEXT NOT NULL DEFAULT '',
+    -- The parts of the server's name, as part=value;part=value.
+    name TEXT NOT NULL DEFAULT '',
+    -- Checksums of the server and its start, or of each member of a cluster, in the same form.
+    starts TEXT NOT NULL DEFAULT '',
+    -- 0 if a crash of this server can lose commits.
+    durable INTEGER NOT NULL DEFAULT 1,
+    last_used_at INTEGER NOT NULL DEFAULT 0,
+    -- When the pause began, or 0 once it is over. Nothing is granted during a pause.
+    paused_at INTEGER NOT NULL DEFAULT 0,
+    -- How many changes the pause has seen, and the latest of them in words.
+    changes INTEGER NOT NULL DEFAULT 0,
+    cause TEXT NOT NULL DEFAULT '',
+    -- Copies of two columns of id_guard. If they differ, Sleet 0.2.0 has seen a change.
+    server_identity TEXT NOT NULL DEFAULT '',
+    generation INTEGER NOT NULL DEFAULT 0,
+    -- When the database was fenced, or 0 if it only restarted.
+    fenced_at INTEGER NOT NULL DEFAULT 0,
+    -- The span of commits that may have been lost.
+    lost_ms INTEGER NOT NULL DEFAULT 0,
+    PRIMARY KEY (id)
+);
+
+INSERT INTO id_server (id) VALUES (1) ON CONFLICT DO NOTHING;
+
+-- The longest leaseHorizon and maxClockSkew in each namespace, which tell a fence how far lost grants can reach.
+CREATE TABLE IF NOT EXISTS id_horizon (
+    namespace TEXT NOT NULL,
+    horizon_ms INTEGER NOT NULL,
+    skew_ms INTEGER NOT NULL,
+    raised_at INTEGER NOT NULL,
+    -- The limits for grants until the two above are max_lost_ms old.
+    safe_horizon_ms INTEGER NOT NULL,
+    safe_skew_ms INTEGER NOT NULL,
+    -- When a process with the longest horizon was last seen, to the hour.
+    last_used_at INTEGER NOT NULL,
+    PRIMARY KEY (namespace)
+);
+
+INSERT INTO id_schema (version, oldest_reader) VALUES (3, 1) ON CONFLICT DO NOTHING;
