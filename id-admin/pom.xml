@@ -17,7 +17,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.sleet</groupId>
-      <artifactId>id-segment</artifactId>
+      <artifactId>id-hybrid</artifactId>
     </dependency>
   </dependencies>
 

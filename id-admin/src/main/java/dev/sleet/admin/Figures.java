@@ -64,6 +64,12 @@ public final class Figures {
                 : figure(time.toNanos() / 1e6) + " ms";
     }
 
+    /** Returns a time that is not negative as {@link #duration} does, but rounded to the nearest second. */
+    static String seconds(Duration time) {
+        long seconds = time.plusMillis(500).toSeconds();
+        return seconds == 0 ? "0 s" : duration(Duration.ofSeconds(seconds));
+    }
+
     /** Returns a preset's name, or for any other layout its bits, lane workers and epoch, as in {@code 41/10/12/0@...}. */
     public static String layout(IdLayout layout) {
         return PRESET_NAMES.getOrDefault(

@@ -68,7 +68,7 @@ public final class IdAdmin {
         status.checkUpToDate();
     }
 
-    /** Reads all but the keys, in one transaction. It locks nothing, and its result does not grow with the keys. */
+    /** Reads the state of the whole database in one transaction. It locks nothing, but it scans the table of keys. */
     public Overview overview() {
         return status.overview();
     }

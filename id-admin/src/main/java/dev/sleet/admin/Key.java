@@ -2,6 +2,7 @@ package dev.sleet.admin;
 
 import dev.sleet.segment.internal.Names;
 import dev.sleet.segment.internal.store.CounterRow;
+import dev.sleet.segment.internal.store.KeyIndex;
 import dev.sleet.segment.internal.store.Overrides;
 import java.time.Duration;
 import java.util.Optional;
@@ -31,9 +32,6 @@ public record Key(
         @Nullable Duration segmentLifetime,
         @Nullable String period) {
 
-    /** A key is nearly used up when it has used this many values for each one that is left. */
-    private static final int USED_FOR_EACH_LEFT = 9;
-
     /** Returns whether this is a number, such as a daily order number, and not a plain key. */
     public boolean isNumber() {
         return Names.isNumberSettings(name);
@@ -44,12 +42,19 @@ public record Key(
         return new KeySettings(minStep, maxStep, prefetchAt, segmentLifetime, maxValue);
     }
 
-    /** Returns a sentence if the key has used nine tenths of its maximum. */
+    /** Returns whether every value up to its maximum has been granted. Processes may still hold some of them. */
+    public boolean isUsedUp() {
+        return headroom == 0;
+    }
+
+    /** Returns whether nine tenths of its values or more have been granted. */
+    public boolean isNearlyUsedUp() {
+        return headroom <= next / KeyIndex.USED_FOR_EACH_LEFT;
+    }
+
+    /** Returns a line of text if it is {@linkplain #isNearlyUsedUp nearly used up}. */
     public Optional<String> warning() {
-        return headroom > next / USED_FOR_EACH_LEFT
-                ? Optional.empty()
-                : Optional.of("The key " + name + " has " + Figures.count(headroom)
-                        + " IDs left, a tenth of its maximum or less.");
+        return FleetRules.ofKey(this).map(Finding::toString);
     }
 
     /** Returns the name of the row that counts. */

@@ -18,6 +18,7 @@ import dev.sleet.segment.internal.store.CounterTable;
 import dev.sleet.segment.internal.store.Store;
 import dev.sleet.segment.internal.store.Tables;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -92,6 +93,18 @@ final class Keys {
             after = page.nextAfter();
         } while (after != null);
         return keys;
+    }
+
+    /** Returns the keys and numbers that are nearly used up, those with the fewest values left first. */
+    static List<Key> low(Tables tables, int limit) {
+        Stream<CounterRow> boundedNumbers = tables.keyIndex().numbers().stream()
+                .filter(row -> row.overrides().maxValue() != null);
+        return Stream.concat(tables.keyIndex().nearlyUsedUp(limit).stream(), boundedNumbers)
+                .map(row -> keyOf(tables, row))
+                .filter(Key::isNearlyUsedUp)
+                .sorted(Comparator.comparingLong(Key::headroom).thenComparing(Key::name))
+                .limit(limit)
+                .toList();
     }
 
     Key get(String typed) {

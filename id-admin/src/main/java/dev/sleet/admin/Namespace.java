@@ -35,5 +35,24 @@ public record Namespace(
      * @param leaseLeft how long the lease runs if it is not renewed
      * @param sinceRenewal how long ago it was last renewed
      */
-    public record Worker(int worker, String holder, Duration skew, Duration leaseLeft, Duration sinceRenewal) {}
+    public record Worker(int worker, String holder, Duration skew, Duration leaseLeft, Duration sinceRenewal) {
+        /** Three renewals missed, at the default pace. */
+        private static final Duration LONGEST_SILENCE = Duration.ofSeconds(35);
+
+        private static final Duration NOTABLE_SKEW = Duration.ofSeconds(1);
+
+        /** Returns whether the lease was last renewed over 35 s ago. */
+        public boolean hasStoppedRenewing() {
+            return sinceRenewal.compareTo(LONGEST_SILENCE) > 0;
+        }
+
+        /** Returns whether the holder's clock was over a second from the database's. */
+        public boolean isSkewed() {
+            return isNotable(skew);
+        }
+
+        static boolean isNotable(Duration skew) {
+            return skew.abs().compareTo(NOTABLE_SKEW) > 0;
+        }
+    }
 }

@@ -5,14 +5,15 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the database holds, apart from its keys, as judged by its own clock.
+ * What the database holds, as judged by its own clock. Of the keys, it has only those that need a look.
  *
  * @param databaseTime the database's clock
  * @param namespaces in order of name
  * @param guard the failover guard
  * @param settings null if migration V2 has not run, or the account may not read its tables
  * @param durabilityRisks the server's settings that can lose commits in a crash, each as {@code name=value}
- * @param warnings a sentence for each thing that needs a look; their wording may change
+ * @param lowKeys up to 100 keys and numbers that are {@linkplain Key#isNearlyUsedUp nearly used up}, those with the
+ *     fewest values left first
  */
 public record Overview(
         Instant databaseTime,
@@ -20,4 +21,17 @@ public record Overview(
         Guard guard,
         @Nullable DatabaseSettings settings,
         List<String> durabilityRisks,
-        List<String> warnings) {}
+        List<Key> lowKeys) {
+
+    static final int MOST_KEYS = 100;
+
+    /** Returns what is wrong, the most urgent first. */
+    public List<Finding> findings() {
+        return new Findings().fleet(this).list();
+    }
+
+    /** Returns each of the {@link #findings} as a line of text, whose wording may change. */
+    public List<String> warnings() {
+        return findings().stream().map(Finding::toString).toList();
+    }
+}

@@ -25,8 +25,6 @@ import java.util.function.Function;
 
 /** Reads namespaces, leases and the guard. It writes and locks nothing. */
 final class StatusReader {
-    private static final int MOST_UNCOVERED_KEYS = 100;
-
     private final Transactions transactions;
 
     StatusReader(Backend backend) {
@@ -44,7 +42,7 @@ final class StatusReader {
                     ? DatabaseSettings.of(reading.row().settings())
                     : null;
             List<String> risks = tables.durabilityRisks();
-            return new Overview(now, namespaces, guard, settings, risks, Warnings.of(now, risks, guard, namespaces));
+            return new Overview(now, namespaces, guard, settings, risks, Keys.low(tables, Overview.MOST_KEYS));
         });
     }
 
@@ -92,7 +90,7 @@ final class StatusReader {
                 && reading.server() != null
                 && !reading.server().equals(row.server());
         List<String> uncovered = row.settings().enabled()
-                ? tables.guard().uncovered(reading.nowMillis(), MOST_UNCOVERED_KEYS).stream()
+                ? tables.guard().uncovered(reading.nowMillis(), Overview.MOST_KEYS).stream()
                         .map(CeilingRow::name)
                         .toList()
                 : List.of();

@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -43,6 +44,23 @@ class KeysTest {
             assertThat(Stream.of("", "order", "%", "\u8BA2\u5355", "\0").map(admin::countKeys))
                     .containsExactly(4L, 2L, 0L, 0L, 0L);
             assertThatThrownBy(() -> admin.keys("", null, IdAdmin.MAX_PAGE + 1)).hasMessageContaining("limit");
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void theOverviewHasTheKeysThatAreNearlyUsedUpWithTheEmptiestFirst(Engine engine) {
+        try (AdminFixture on = AdminFixture.on(engine)) {
+            Map.of("enough", 900L, "low", 901L, "used", 1_001L, "number#", 1L).forEach(on::insertCounter);
+            on.db().execute("UPDATE id_segment SET max_value = 1000");
+            on.insertCounter("number#2020", 990);
+            on.insertCounter("unbounded", Long.MAX_VALUE - 500);
+            on.insertCounter("@default", Long.MAX_VALUE - 1);
+
+            assertThat(on.admin().overview().lowKeys())
+                    .extracting(Key::name, Key::headroom)
+                    .containsExactly(
+                            tuple("used", 0L), tuple("number#", 11L), tuple("low", 100L), tuple("unbounded", 500L));
         }
     }
 

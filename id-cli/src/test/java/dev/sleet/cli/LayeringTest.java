@@ -44,6 +44,8 @@ class LayeringTest {
             "mayUpdate",
             "namespace",
             "namespaces",
+            "nearlyUsedUp",
+            "numbers",
             "page",
             "periodsOf",
             "read",

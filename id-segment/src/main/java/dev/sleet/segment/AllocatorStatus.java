@@ -1,5 +1,6 @@
 package dev.sleet.segment;
 
+import java.time.Duration;
 import java.util.List;
 
 /**
@@ -42,8 +43,9 @@ public record AllocatorStatus(List<Key> keys, long failedCalls, List<FailingKey>
      * @param name the key
      * @param cause the kind of its latest failure
      * @param message the message of that failure, which names the next step
+     * @param age how long ago that failure was
      */
-    public record FailingKey(String name, Cause cause, String message) {}
+    public record FailingKey(String name, Cause cause, String message, Duration age) {}
 
     /** Why a key's calls fail. Later releases may add more causes. */
     public enum Cause {

@@ -2,6 +2,7 @@ package dev.sleet.cli.command;
 
 import dev.sleet.admin.DatabaseSettings;
 import dev.sleet.admin.Figures;
+import dev.sleet.admin.Finding;
 import dev.sleet.admin.Guard;
 import dev.sleet.admin.Key;
 import dev.sleet.admin.Namespace;
@@ -12,7 +13,6 @@ import dev.sleet.cli.output.Table;
 import dev.sleet.cli.output.Terminal;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -42,11 +42,10 @@ public final class StatusCommand implements Callable<Integer> {
             Guard guard,
             @Nullable DatabaseSettings settings,
             List<String> durabilityRisks,
+            List<Finding> findings,
             List<String> warnings) {
 
         static Status of(Overview overview, List<Key> keys) {
-            List<String> warnings = new ArrayList<>(overview.warnings());
-            keys.forEach(key -> key.warning().ifPresent(warnings::add));
             return new Status(
                     overview.databaseTime(),
                     overview.namespaces(),
@@ -54,7 +53,8 @@ public final class StatusCommand implements Callable<Integer> {
                     overview.guard(),
                     overview.settings(),
                     overview.durabilityRisks(),
-                    warnings);
+                    overview.findings(),
+                    overview.warnings());
         }
     }
 
@@ -82,7 +82,13 @@ public final class StatusCommand implements Callable<Integer> {
             KeyTable.print(terminal, "  ", status.keys());
         }
         terminal.print(status.warnings().isEmpty() ? "\nNo warnings." : "\nWarnings");
-        status.warnings().forEach(warning -> terminal.print("  " + Terminal.escape(warning)));
+        status.findings().forEach(this::print);
+    }
+
+    private void print(Finding finding) {
+        terminal.print("  " + (finding.level() == Finding.Level.CRITICAL ? "CRITICAL: " : "")
+                + Terminal.escape(finding.toString())
+                + (finding.code() == null ? "" : " See " + finding.code() + " in the runbook."));
     }
 
     private void print(Guard guard, @Nullable DatabaseSettings settings) {

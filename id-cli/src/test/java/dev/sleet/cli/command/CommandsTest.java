@@ -97,7 +97,7 @@ class CommandsTest {
                     .endsWith(":" + ProcessHandle.current().pid());
             assertThat(worker.get("skew").getAsDouble()).isBetween(3_590.0, 3_610.0);
             assertThat(worker.get("leaseLeft").getAsDouble()).isBetween(500.0, 610.0);
-            assertThat(status.get("warnings").toString()).contains("from the database's");
+            assertThat(status.get("warnings").toString()).contains("the clock of", "the database's");
         }
     }
 
@@ -126,7 +126,7 @@ class CommandsTest {
             db.execute("UPDATE id_worker SET token = 't', holder = ?, reserved_until = ?", "a\u001b[2J", inTwoDays);
 
             assertThat(Run.on(db, "status").succeeded().out())
-                    .contains("the lane is 2 d", "order has 6 IDs left", "a\\u001b[2J")
+                    .contains("the lane is 2 d", "order is nearly used up: 6 values", "a\\u001b[2J")
                     .doesNotContain("\u001b");
         }
     }

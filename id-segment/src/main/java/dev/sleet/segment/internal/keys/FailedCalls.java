@@ -23,11 +23,16 @@ final class FailedCalls {
     private final LongAdder count = new LongAdder();
 
     /** Kept apart from the real keys, which a flood of made-up names would otherwise push off the list. */
-    private final Cache<String, FailingKey> unknownKeys;
+    private final Cache<String, Failure> unknownKeys;
 
-    private final Cache<String, FailingKey> otherKeys;
+    private final Cache<String, Failure> otherKeys;
+
+    private final Timeline timeline;
+
+    private record Failure(Cause cause, String message, long atNanos) {}
 
     FailedCalls(Timeline timeline) {
+        this.timeline = timeline;
         this.unknownKeys = newList(timeline);
         this.otherKeys = newList(timeline);
     }
@@ -36,7 +41,7 @@ final class FailedCalls {
         count.increment();
         if (!(failure instanceof ClosedException)) {
             boolean unknown = failure instanceof UnknownKeyException;
-            FailingKey entry = new FailingKey(key, causeOf(failure), String.valueOf(failure.getMessage()));
+            Failure entry = new Failure(causeOf(failure), String.valueOf(failure.getMessage()), timeline.nanoTime());
             (unknown ? otherKeys : unknownKeys).invalidate(key);
             (unknown ? unknownKeys : otherKeys).put(key, entry);
         }
@@ -56,9 +61,15 @@ final class FailedCalls {
 
     List<FailingKey> failingKeys() {
         return Stream.of(unknownKeys, otherKeys)
-                .flatMap(list -> list.asMap().values().stream().limit(MOST_LISTED_OF_A_KIND))
+                .flatMap(list -> list.asMap().entrySet().stream().limit(MOST_LISTED_OF_A_KIND))
+                .map(entry -> describe(entry.getKey(), entry.getValue()))
                 .sorted(Comparator.comparing(FailingKey::name))
                 .toList();
+    }
+
+    private FailingKey describe(String key, Failure failure) {
+        Duration age = Duration.ofNanos(timeline.nanoTime() - failure.atNanos());
+        return new FailingKey(key, failure.cause(), failure.message(), age);
     }
 
     private static Cause causeOf(IdException failure) {
@@ -71,7 +82,7 @@ final class FailedCalls {
         return failure.isRetryable() ? Cause.UNAVAILABLE : Cause.SETUP;
     }
 
-    private static Cache<String, FailingKey> newList(Timeline timeline) {
+    private static Cache<String, Failure> newList(Timeline timeline) {
         return Caffeine.newBuilder()
                 .executor(Runnable::run)
                 .maximumSize(MOST_LISTED_OF_A_KIND)

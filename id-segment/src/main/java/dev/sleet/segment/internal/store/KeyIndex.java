@@ -4,6 +4,9 @@ import java.util.List;
 
 /** Lists the rows of {@code id_segment} for people, a bounded number at a time. It locks nothing. */
 public interface KeyIndex {
+    /** A counter is nearly used up when it has granted this many values for each one that is left. */
+    int USED_FOR_EACH_LEFT = 9;
+
     /**
      * Returns keys, and the settings rows of numbers, in order of name. Lanes and numbers' periods are left out.
      *
@@ -14,6 +17,12 @@ public interface KeyIndex {
 
     /** Returns how many rows {@link #page} would find in all. It reads the whole index. */
     long count(String containing);
+
+    /** Returns the plain keys that are nearly used up, those with the fewest values left first. It reads every row. */
+    List<CounterRow> nearlyUsedUp(int limit);
+
+    /** Returns the settings row of every number. It reads every row. */
+    List<CounterRow> numbers();
 
     /** Returns the rows of a number's periods, from the highest name down. */
     List<CounterRow> periodsOf(String key, int limit);

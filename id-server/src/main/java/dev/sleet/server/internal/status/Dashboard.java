@@ -1,11 +1,17 @@
 package dev.sleet.server.internal.status;
 
 import dev.sleet.admin.DatabaseSettings;
+import dev.sleet.admin.Findings;
 import dev.sleet.admin.IdAdmin;
+import dev.sleet.admin.Key;
 import dev.sleet.admin.Overview;
+import dev.sleet.core.IdEvent;
+import dev.sleet.hybrid.HybridStatus;
+import dev.sleet.segment.DatabaseStatus;
 import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -16,12 +22,20 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Dashboard {
     /** How long a reply waits for the database before it goes without. */
-    static final long PATIENCE_MILLIS = 1_000;
+    static final long PATIENCE_MILLIS = 800;
 
     /** How long a reading of the database, or of all the keys in memory, serves. */
     static final Duration READING_LIFETIME = Duration.ofSeconds(2);
 
+    static final String SLOW = "It is slow to answer.";
+
+    /** An overview is renewed whenever somebody asks, so one of this age means that the database has stopped answering. */
+    private static final Duration OUTDATED = Duration.ofSeconds(5);
+
     private static final Duration REPORT_LIFETIME = Duration.ofMillis(200);
+
+    private static final IdEvent READS_RECOVERED =
+            new IdEvent(IdEvent.Code.DATABASE_RECOVERED, IdEvent.DATABASE, "The database can be read again.");
 
     private final Background background;
     private final Served served;
@@ -47,7 +61,7 @@ public final class Dashboard {
                 () -> background.read(() -> KeysInMemory.of(served.allocator().status())));
         this.overview = new SharedReading<>(READING_LIFETIME, this::readOverview);
         this.report = new SharedReading<>(REPORT_LIFETIME, this::makeReport);
-        this.keyPages = new KeyPages(background, admin, keysInMemory);
+        this.keyPages = new KeyPages(background, admin, keysInMemory, this::lowKeys);
     }
 
     /** Returns the JSON of /v1/status. */
@@ -82,27 +96,60 @@ public final class Dashboard {
                 .map(keys -> json.of(snapshot(keys)).toBuffer());
     }
 
+    private Future<List<Key>> lowKeys() {
+        return overviewIfQuick()
+                .map(readOrNot -> lastOverview == null || whyUnreadable() != null ? List.of() : lastOverview.lowKeys());
+    }
+
     private Snapshot snapshot(KeysInMemory keys) {
+        HybridStatus generator = served.generator().status();
+        DatabaseStatus database = served.database().status();
+        Findings findings = new Findings()
+                .generator(served.generator().namespace(), generator)
+                .allocator(keys.status())
+                .database(database)
+                .events(served.history().latest());
+        String whyUnreadable = whyUnreadable();
+        if (whyUnreadable != null) {
+            findings.fleetUnreadable(whyUnreadable);
+        } else if (lastOverview != null) {
+            findings.fleet(lastOverview);
+        }
         return new Snapshot(
                 served.generator().namespace(),
                 served.generator().layout(),
                 stopping.getAsBoolean(),
-                served.generator().status(),
-                served.database().status(),
-                keys.failing(),
+                generator,
+                database,
                 served.history().recent(),
+                findings,
                 lastOverview,
-                Duration.ofNanos(System.nanoTime() - lastOverviewAtNanos),
-                overviewFailure);
+                overviewAge(),
+                whyUnreadable);
+    }
+
+    private @Nullable String whyUnreadable() {
+        if (overviewFailure != null) {
+            return String.valueOf(overviewFailure.getMessage());
+        }
+        return lastOverview == null || overviewAge().compareTo(OUTDATED) > 0 ? SLOW : null;
+    }
+
+    private Duration overviewAge() {
+        return Duration.ofNanos(System.nanoTime() - lastOverviewAtNanos);
     }
 
     private Future<Overview> readOverview() {
         return background.read(admin::overview).andThen(outcome -> {
-            overviewFailure = outcome.cause();
             if (outcome.succeeded()) {
+                if (overviewFailure != null) {
+                    // The generator and the allocator would notice only at their next request, which may be far off.
+                    served.history().latest().onEvent(READS_RECOVERED);
+                }
                 lastOverview = outcome.result();
                 lastOverviewAtNanos = System.nanoTime();
             }
+            overviewFailure = outcome.cause();
         });
     }
 }

@@ -1,5 +1,6 @@
 package dev.sleet.server.internal.status;
 
+import dev.sleet.admin.RecentEvents;
 import dev.sleet.core.IdEvent;
 import dev.sleet.core.IdListener;
 import dev.sleet.hybrid.Cause;
@@ -7,9 +8,7 @@ import dev.sleet.hybrid.Mode;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.LongSupplier;
 
 /** This process's recent events and modes. They are timed by {@code nanoTime}, as the wall clock may be what is wrong. */
@@ -22,8 +21,8 @@ public final class History implements IdListener {
     private final Deque<Raised> events = new ArrayDeque<>();
     private final Deque<Switch> modes = new ArrayDeque<>();
 
-    /** Kept apart, so that a run of notices cannot push an alarm out of the verdict. */
-    private final Map<IdEvent.Code, Raised> latestByCode = new EnumMap<>(IdEvent.Code.class);
+    /** Kept apart, so that a run of notices cannot push an alarm out of the findings. */
+    private final RecentEvents latest;
 
     private long eventCount;
 
@@ -34,17 +33,18 @@ public final class History implements IdListener {
     record Switch(Duration at, Mode mode, Cause cause) {}
 
     /** The history at one moment. The lists have the newest last. */
-    record Recent(Duration uptime, List<Raised> events, Map<IdEvent.Code, Raised> latestByCode, List<Switch> modes) {}
+    record Recent(Duration uptime, List<Raised> events, List<Switch> modes) {}
 
     public History(LongSupplier nanoTime) {
         this.nanoTime = nanoTime;
+        this.latest = new RecentEvents(nanoTime);
         this.startedAtNanos = nanoTime.getAsLong();
     }
 
     @Override
     public synchronized void onEvent(IdEvent event) {
         Raised raised = new Raised(++eventCount, uptime(), event);
-        latestByCode.put(event.code(), raised);
+        latest.onEvent(event);
         append(events, raised, MOST_EVENTS);
     }
 
@@ -56,8 +56,12 @@ public final class History implements IdListener {
         }
     }
 
+    RecentEvents latest() {
+        return latest;
+    }
+
     synchronized Recent recent() {
-        return new Recent(uptime(), List.copyOf(events), new EnumMap<>(latestByCode), List.copyOf(modes));
+        return new Recent(uptime(), List.copyOf(events), List.copyOf(modes));
     }
 
     private Duration uptime() {

@@ -14,14 +14,17 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Pages of keys: the database's rows, merged with the keys in this server's memory. Those alone are left when the
- * database cannot be read, and are all that a page knows of Leaf's tags.
+ * database cannot be read, and are all that a page knows of Leaf's tags. A first page also brings the keys that are
+ * nearly used up, wherever their names would put them.
  *
  * <p>Viewers of one page share a reading, and readings of different pages take turns.
  */
@@ -33,11 +36,11 @@ final class KeyPages {
     private static final long MILLIS_BETWEEN_READS = 250;
 
     private static final int MOST_READS_QUEUED = 8;
-    private static final String SLOW = "The database is slow to answer.";
 
     private final Background background;
     private final IdAdmin admin;
     private final SharedReading<KeysInMemory> keysInMemory;
+    private final Supplier<Future<List<Key>>> lowKeys;
     private final Map<Query, SharedReading<Buffer>> readings = new LinkedHashMap<>(16, 0.75f, true);
 
     private Future<Void> nextTurn = Future.succeededFuture();
@@ -46,10 +49,15 @@ final class KeyPages {
 
     private record Query(String search, String after) {}
 
-    KeyPages(Background background, IdAdmin admin, SharedReading<KeysInMemory> keysInMemory) {
+    KeyPages(
+            Background background,
+            IdAdmin admin,
+            SharedReading<KeysInMemory> keysInMemory,
+            Supplier<Future<List<Key>>> lowKeys) {
         this.background = background;
         this.admin = admin;
         this.keysInMemory = keysInMemory;
+        this.lowKeys = lowKeys;
     }
 
     /** @param after the last name of the page before, or the empty text for the first page */
@@ -68,6 +76,7 @@ final class KeyPages {
             return Future.failedFuture(new UnavailableException("Too many searches are waiting. Retry shortly."));
         }
         readsQueued++;
+        Future<List<Key>> low = query.after().isEmpty() ? lowKeys.get() : Future.succeededFuture(List.of());
         Future<KeyPage> stored = nextTurn.compose(turn -> readDatabase(query));
         nextTurn = stored.transform(readOrNot -> {
             readsQueued--;
@@ -75,7 +84,9 @@ final class KeyPages {
         });
         return stored.transform(outcome -> outcome.cause() instanceof IllegalArgumentException badQuery
                 ? Future.failedFuture(badQuery)
-                : keysInMemory.get().map(memory -> merge(query, outcome, memory).toBuffer()));
+                : low.compose(inTrouble -> keysInMemory
+                        .get()
+                        .map(memory -> merge(query, outcome, inTrouble, memory).toBuffer())));
     }
 
     private Future<KeyPage> readDatabase(Query query) {
@@ -87,7 +98,7 @@ final class KeyPages {
         return latestRead.timeout(Dashboard.PATIENCE_MILLIS, TimeUnit.MILLISECONDS);
     }
 
-    private static JsonObject merge(Query query, AsyncResult<KeyPage> read, KeysInMemory memory) {
+    private static JsonObject merge(Query query, AsyncResult<KeyPage> read, List<Key> low, KeysInMemory memory) {
         KeyPage stored = read.succeeded() ? read.result() : new KeyPage(List.of(), null);
         NavigableMap<String, JsonObject> byName = new TreeMap<>();
         memory.find(query.search(), query.after(), KEYS_PER_PAGE + 1)
@@ -99,14 +110,19 @@ final class KeyPages {
                 .map(key -> withBuffers(key.getValue(), memory.byName().get(key.getKey())))
                 .toList();
         boolean hasMore = byName.size() > KEYS_PER_PAGE || stored.nextAfter() != null;
+        List<JsonObject> inTrouble = low.stream()
+                .filter(key -> key.name().toLowerCase(Locale.ROOT).contains(query.search()))
+                .map(key -> withBuffers(storedFigures(key), memory.byName().get(key.name())))
+                .toList();
         return new JsonObject()
+                .put("inTrouble", inTrouble)
                 .put("keys", keys)
                 .put("nextAfter", hasMore ? keys.get(keys.size() - 1).getString("name") : null)
                 .put("databaseError", read.succeeded() ? null : describe(read.cause()));
     }
 
     private static String describe(Throwable failure) {
-        return failure instanceof TimeoutException ? SLOW : String.valueOf(failure.getMessage());
+        return failure instanceof TimeoutException ? Dashboard.SLOW : String.valueOf(failure.getMessage());
     }
 
     /** As strings, because these can pass 2^53. */
@@ -115,7 +131,10 @@ final class KeyPages {
                 .put("name", key.name())
                 .put("next", Long.toString(key.next()))
                 .put("headroom", Long.toString(key.headroom()))
-                .put("nearlyUsedUp", key.warning().isPresent());
+                .put("maxValue", Objects.toString(key.maxValue(), null))
+                .put("period", key.period())
+                .put("nearlyUsedUp", key.isNearlyUsedUp())
+                .put("usedUp", key.isUsedUp());
     }
 
     private static JsonObject withBuffers(JsonObject json, AllocatorStatus.@Nullable Key key) {

@@ -1,14 +1,11 @@
 package dev.sleet.server.internal.status;
 
+import dev.sleet.admin.Findings;
 import dev.sleet.admin.Overview;
-import dev.sleet.core.IdEvent;
-import dev.sleet.core.IdException;
 import dev.sleet.core.IdLayout;
 import dev.sleet.hybrid.HybridStatus;
-import dev.sleet.segment.AllocatorStatus;
 import dev.sleet.segment.DatabaseStatus;
 import java.time.Duration;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param overview the fleet as it was last read, or null if it never was
  * @param overviewAge how long ago that was
- * @param overviewFailure why the latest attempt to read it failed, if it did
+ * @param whyUnreadable why the fleet cannot be read now, or null if the overview is up to date
  */
 record Snapshot(
         String namespace,
@@ -24,26 +21,8 @@ record Snapshot(
         boolean stopping,
         HybridStatus generator,
         DatabaseStatus database,
-        List<AllocatorStatus.FailingKey> failingKeys,
         History.Recent history,
+        Findings findings,
         @Nullable Overview overview,
         Duration overviewAge,
-        @Nullable Throwable overviewFailure) {
-
-    /** As long as the alert rules fire after an event. */
-    private static final Duration RECENT = Duration.ofMinutes(15);
-
-    boolean isRecent(History.Raised raised) {
-        return history.uptime().minus(raised.at()).compareTo(RECENT) < 0;
-    }
-
-    boolean isDatabaseFailing() {
-        History.Raised failing = history.latestByCode().get(IdEvent.Code.DATABASE_FAILING);
-        History.Raised recovered = history.latestByCode().get(IdEvent.Code.DATABASE_RECOVERED);
-        return database.breaker() != DatabaseStatus.Breaker.CLOSED
-                || (overviewFailure instanceof IdException failure && failure.isRetryable())
-                || (failing != null
-                        && isRecent(failing)
-                        && (recovered == null || recovered.number() < failing.number()));
-    }
-}
+        @Nullable String whyUnreadable) {}

@@ -2,6 +2,7 @@ package dev.sleet.server.internal.status;
 
 import dev.sleet.admin.DatabaseSettings;
 import dev.sleet.admin.Figures;
+import dev.sleet.admin.Finding;
 import dev.sleet.admin.Guard;
 import dev.sleet.admin.Namespace;
 import dev.sleet.admin.Overview;
@@ -29,7 +30,7 @@ final class StatusJson {
     }
 
     JsonObject of(Snapshot now) {
-        Verdict verdict = Verdict.of(now);
+        Verdict verdict = Verdict.of(now.findings(), now.stopping());
         Duration uptime = now.history().uptime();
         Overview overview = now.overview();
         return new JsonObject()
@@ -78,13 +79,12 @@ final class StatusJson {
     }
 
     private static JsonObject database(Snapshot now) {
-        Throwable failure = now.overviewFailure();
         return new JsonObject()
-                .put("failing", now.isDatabaseFailing())
+                .put("failing", now.findings().isDatabaseFailing())
                 .put("grants", now.database().grants())
                 .put("grantMillis", now.database().grantTime().toMillis())
                 .put("breaker", now.database().breaker())
-                .put("error", failure == null ? null : failure.getMessage());
+                .put("error", now.whyUnreadable());
     }
 
     private static JsonObject mode(History.Switch change, Duration uptime) {
@@ -105,11 +105,8 @@ final class StatusJson {
 
     private JsonObject advice(Verdict verdict, History.Recent history) {
         Set<IdEvent.Code> shown = EnumSet.noneOf(IdEvent.Code.class);
-        shown.addAll(history.latestByCode().keySet());
-        verdict.findings().stream()
-                .map(Verdict.Finding::code)
-                .filter(Objects::nonNull)
-                .forEach(shown::add);
+        history.events().forEach(raised -> shown.add(raised.event().code()));
+        verdict.findings().stream().map(Finding::code).filter(Objects::nonNull).forEach(shown::add);
         JsonObject json = new JsonObject();
         for (IdEvent.Code code : shown) {
             runbook.adviceFor(code)
@@ -142,7 +139,9 @@ final class StatusJson {
                 .put("holder", worker.holder())
                 .put("skewMillis", worker.skew().toMillis())
                 .put("leaseLeftMillis", worker.leaseLeft().toMillis())
-                .put("sinceRenewalMillis", worker.sinceRenewal().toMillis());
+                .put("sinceRenewalMillis", worker.sinceRenewal().toMillis())
+                .put("skewed", worker.isSkewed())
+                .put("stoppedRenewing", worker.hasStoppedRenewing());
     }
 
     private static JsonObject guard(Overview overview) {

@@ -142,6 +142,20 @@ final class SegmentCounters implements Counters, KeyIndex {
     }
 
     @Override
+    public List<CounterRow> nearlyUsedUp(int limit) {
+        String left = "COALESCE(max_value, " + (Long.MAX_VALUE - 1) + ") - next_value";
+        return query(
+                ROWS + " WHERE " + left + " < next_value / " + USED_FOR_EACH_LEFT
+                        + " AND name NOT LIKE '@%' AND name NOT LIKE '%#%' ORDER BY " + left + ", name LIMIT ?",
+                limit);
+    }
+
+    @Override
+    public List<CounterRow> numbers() {
+        return query(ROWS + " WHERE name LIKE '%#'");
+    }
+
+    @Override
     public List<CounterRow> periodsOf(String key, int limit) {
         String sql = ROWS + " WHERE name > ? AND name < ? ORDER BY name DESC LIMIT ?";
         return query(sql, Names.settingsOfNumber(key), Names.afterPeriodsOf(key), limit);

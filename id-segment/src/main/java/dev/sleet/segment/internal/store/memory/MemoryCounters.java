@@ -6,6 +6,7 @@ import dev.sleet.segment.internal.store.Counters;
 import dev.sleet.segment.internal.store.KeyIndex;
 import dev.sleet.segment.internal.store.Locking;
 import dev.sleet.segment.internal.store.Overrides;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -88,6 +89,23 @@ final class MemoryCounters implements Counters, KeyIndex {
     @Override
     public long count(String containing) {
         return listed(rows, containing).count();
+    }
+
+    @Override
+    public List<CounterRow> nearlyUsedUp(int limit) {
+        return listed(rows, "")
+                .filter(row -> !Names.isNumberSettings(row.name()))
+                .filter(row -> row.maxValue() - row.next() < row.next() / USED_FOR_EACH_LEFT)
+                .sorted(Comparator.comparingLong(row -> row.maxValue() - row.next()))
+                .limit(limit)
+                .toList();
+    }
+
+    @Override
+    public List<CounterRow> numbers() {
+        return listed(rows, "")
+                .filter(row -> Names.isNumberSettings(row.name()))
+                .toList();
     }
 
     @Override
