@@ -1,6 +1,7 @@
 package dev.sleet.admin;
 
 import dev.sleet.core.IdLayout;
+import dev.sleet.core.internal.Durations;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.Duration;
@@ -47,21 +48,7 @@ public final class Figures {
 
     /** Returns the two largest units, rounded towards zero, as in {@code 10 min 5 s}. */
     public static String duration(Duration time) {
-        if (time.isNegative()) {
-            return "-" + duration(time.negated());
-        }
-        if (time.toDays() > 0) {
-            return count(time.toDays()) + " d" + part(time.toHoursPart(), "h");
-        }
-        if (time.toHours() > 0) {
-            return time.toHours() + " h" + part(time.toMinutesPart(), "min");
-        }
-        if (time.toMinutes() > 0) {
-            return time.toMinutes() + " min" + part(time.toSecondsPart(), "s");
-        }
-        return time.toSeconds() > 0
-                ? figure(Math.floor(time.toMillis() / 100.0) / 10) + " s"
-                : figure(time.toNanos() / 1e6) + " ms";
+        return Durations.words(time);
     }
 
     /** Returns a time that is not negative as {@link #duration} does, but rounded to the nearest second. */
@@ -76,9 +63,5 @@ public final class Figures {
                 layout,
                 layout.timeBits() + "/" + layout.workerBits() + "/" + layout.sequenceBits() + "/" + layout.laneWorkers()
                         + "@" + layout.epoch());
-    }
-
-    private static String part(int amount, String unit) {
-        return amount == 0 ? "" : " " + amount + " " + unit;
     }
 }

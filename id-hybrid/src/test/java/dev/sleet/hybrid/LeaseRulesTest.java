@@ -177,7 +177,7 @@ class LeaseRulesTest extends Rig {
         assertThat(errorOf(next())).isEqualTo(5 * SECOND + 1);
         assertThat(drawFor(MINUTE, 100)).extracting(DecodedId::worker).containsOnly(7);
         assertThat(events.codes()).containsExactly(BEHIND_LAST_HOLDER, LEASE_CLAIMED);
-        assertThat(events.messages(BEHIND_LAST_HOLDER).get(0)).contains(row(7).holder(), "5000 ms");
+        assertThat(events.messages(BEHIND_LAST_HOLDER).get(0)).contains(row(7).holder(), "5 s behind");
     }
 
     @Test

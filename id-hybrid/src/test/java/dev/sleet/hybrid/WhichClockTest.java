@@ -133,7 +133,7 @@ class WhichClockTest extends Rig {
         pass(4 * SECOND);
 
         assertThat(events.alarms()).containsExactly(CLOCK_LEAPT);
-        assertThat(events.messages(CLOCK_LEAPT)).singleElement().asString().contains("300000 ms");
+        assertThat(events.messages(CLOCK_LEAPT)).singleElement().asString().contains("5 min ahead");
     }
 
     @Test

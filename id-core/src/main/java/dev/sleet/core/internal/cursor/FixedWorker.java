@@ -2,6 +2,7 @@ package dev.sleet.core.internal.cursor;
 
 import dev.sleet.core.IdEvent;
 import dev.sleet.core.RollbackPolicy;
+import dev.sleet.core.internal.Durations;
 import dev.sleet.core.internal.Events;
 import dev.sleet.core.internal.IdRange;
 import dev.sleet.core.internal.IdSpace;
@@ -84,7 +85,7 @@ public final class FixedWorker implements Guide {
             events.raise(
                     IdEvent.Code.CLOCK_ROLLBACK,
                     subject,
-                    "The clock went back by " + behindMillis + " ms. Check time sync.");
+                    "The clock went back by " + Durations.measured(behindMillis) + ". Check time sync.");
         } else if (behindMillis <= 0 && rolledBack.holds() && hasCaughtUp() && rolledBack.ends()) {
             publishWindow();
             events.raise(IdEvent.Code.CLOCK_RECOVERED, subject, "The clock has caught up.");

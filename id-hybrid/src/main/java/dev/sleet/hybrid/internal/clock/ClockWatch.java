@@ -3,6 +3,7 @@ package dev.sleet.hybrid.internal.clock;
 import dev.sleet.core.ClockException;
 import dev.sleet.core.IdEvent;
 import dev.sleet.core.RollbackPolicy;
+import dev.sleet.core.internal.Durations;
 import dev.sleet.core.internal.cursor.RollbackGuard;
 import dev.sleet.hybrid.Cause;
 import dev.sleet.hybrid.internal.AtomicValue;
@@ -93,13 +94,15 @@ public final class ClockWatch {
         boolean faultBegan = from.cause() == Cause.NONE && to.cause() != Cause.NONE;
         boolean distrustBegan = to.cause() == Cause.CLOCK_DISTRUSTED && from.cause() != Cause.CLOCK_DISTRUSTED;
         if (faultBegan && guard.isLarge(behindMillis)) {
-            raise(IdEvent.Code.CLOCK_ROLLBACK, "The clock went back by " + behindMillis + " ms. Check time sync.");
+            raise(
+                    IdEvent.Code.CLOCK_ROLLBACK,
+                    "The clock went back by " + Durations.measured(behindMillis) + ". Check time sync.");
         }
         if (distrustBegan) {
             raise(
                     IdEvent.Code.CLOCK_DISTRUSTED,
-                    "The clock is " + (now.wallMillis() - now.carriedMillis())
-                            + " ms from the database's time, which IDs follow until it is put right.");
+                    "The clock is " + Durations.aheadOrBehind(now.wallMillis() - now.carriedMillis())
+                            + " the database's time, which IDs follow until it is put right.");
         }
         if (from.cause() != Cause.NONE && to.cause() == Cause.NONE) {
             raise(IdEvent.Code.CLOCK_RECOVERED, "The clock is trusted and has caught up.");

@@ -1,6 +1,7 @@
 package dev.sleet.hybrid.internal.clock;
 
 import dev.sleet.core.IdEvent;
+import dev.sleet.core.internal.Durations;
 import dev.sleet.core.internal.Events;
 import dev.sleet.core.internal.Timeline;
 import dev.sleet.hybrid.internal.AtomicValue;
@@ -110,12 +111,14 @@ public final class ReferenceClock {
         if (databaseJumped.begins(Math.abs(jumpMillis) > skewMillis && Math.abs(skew) > skewMillis)) {
             raise(
                     IdEvent.Code.DATABASE_CLOCK_JUMPED,
-                    "The database's clock moved by " + jumpMillis + " ms, and is being ignored. Check its time sync.");
+                    "The database's clock moved " + (jumpMillis < 0 ? "back" : "ahead") + " by "
+                            + Durations.measured(Math.abs(jumpMillis))
+                            + ", and is being ignored. Check its time sync.");
         }
         if (skewed.begins(Math.abs(skew) > NOTABLE_SKEW_MILLIS)) {
             raise(
                     IdEvent.Code.CLOCK_SKEW,
-                    "The wall clock is " + skew + " ms from the database's. Check time sync on both.");
+                    "The wall clock is " + Durations.aheadOrBehind(skew) + " the database's. Check time sync on both.");
         }
     }
 
@@ -125,7 +128,8 @@ public final class ReferenceClock {
         if (leapMillis != 0 && unreportedLeapMillis.compareAndSet(leapMillis, 0)) {
             raise(
                     IdEvent.Code.CLOCK_LEAPT,
-                    "The wall clock and the database's both leapt " + leapMillis + " ms ahead, and IDs follow them."
+                    "The wall clock and the database's both leapt " + Durations.measured(leapMillis)
+                            + " ahead, and IDs follow them."
                             + " That is right if this machine was suspended. Otherwise check time sync: a database on"
                             + " the same host shares its clock.");
         }

@@ -3,6 +3,7 @@ package dev.sleet.hybrid.internal.lane;
 import static dev.sleet.core.internal.Timeline.NANOS_PER_MILLI;
 
 import dev.sleet.core.IdEvent;
+import dev.sleet.core.internal.Durations;
 import dev.sleet.core.internal.Events;
 import dev.sleet.core.internal.IdSpace;
 import dev.sleet.core.internal.cursor.Cursor;
@@ -87,7 +88,8 @@ final class LaneSource {
         if (saturated.begins(seen.isSaturated())) {
             raise(
                     IdEvent.Code.LANE_SATURATED,
-                    "is " + seen.leadMillis() + " ms ahead, because its processes want more IDs than it holds. Their"
+                    "is " + Durations.measured(seen.leadMillis())
+                            + " ahead, because its processes want more IDs than it holds. Their"
                             + " calls are being slowed down. Give them leases, or use a layout with more sequence bits.");
         }
     }

@@ -2,6 +2,7 @@ package dev.sleet.hybrid.internal.runtime;
 
 import dev.sleet.core.IdEvent;
 import dev.sleet.core.UnavailableException;
+import dev.sleet.core.internal.Durations;
 import dev.sleet.core.internal.UserText;
 import dev.sleet.core.internal.cursor.Cursor;
 import dev.sleet.core.internal.cursor.FastPath;
@@ -104,7 +105,7 @@ public final class Startup {
         latest.filter(row -> row.lastSeenMillis() > nowMillis)
                 .ifPresent(row -> raise(
                         IdEvent.Code.BEHIND_LAST_HOLDER,
-                        "This process is " + (row.lastSeenMillis() - nowMillis) + " ms behind holder="
+                        "This process is " + Durations.measured(row.lastSeenMillis() - nowMillis) + " behind holder="
                                 + UserText.quote(row.holder()) + " of worker=" + row.workerId()
                                 + ", and starts above it."));
         return Math.max(nowMillis, latest.map(row -> row.lastSeenMillis() + 1).orElse(nowMillis));
