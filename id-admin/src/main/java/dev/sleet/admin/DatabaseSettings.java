@@ -32,7 +32,7 @@ public record DatabaseSettings(boolean guardEnabled, Duration maxLostTime, int r
         return new DatabaseSettings(guardEnabled, time, region, regionCount);
     }
 
-    /** Returns these settings with a region. Once stored, that can never be changed, and Sleet 0.1.0 refuses the database. */
+    /** Returns these settings with a region. Once stored, that can never be changed. */
     public DatabaseSettings withRegion(int index, int count) {
         SettingsLedger.checkRegion(index, count);
         return new DatabaseSettings(guardEnabled, maxLostTime, index, count);

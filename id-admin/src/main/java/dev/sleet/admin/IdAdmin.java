@@ -3,6 +3,7 @@ package dev.sleet.admin;
 import dev.sleet.core.IdException;
 import dev.sleet.core.IdListener;
 import dev.sleet.core.SetupException;
+import dev.sleet.core.UnavailableException;
 import dev.sleet.core.UnknownKeyException;
 import dev.sleet.core.internal.Events;
 import dev.sleet.core.internal.Require;
@@ -12,9 +13,11 @@ import dev.sleet.segment.internal.database.Backend;
 import dev.sleet.segment.internal.keys.Tuning;
 import dev.sleet.segment.internal.ledger.OperatorLedger;
 import dev.sleet.segment.internal.ledger.SettingsLedger;
+import dev.sleet.segment.internal.store.GuardRow;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.LongConsumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +41,8 @@ import org.jspecify.annotations.Nullable;
 public final class IdAdmin {
     /** The most keys that one page holds. */
     public static final int MAX_PAGE = 500;
+
+    private static final int MOST_ATTEMPTS = 20;
 
     private final Backend backend;
     private final OperatorLedger ledger;
@@ -89,16 +94,21 @@ public final class IdAdmin {
     }
 
     /**
-     * Changes the settings of the whole database in one transaction, and returns them as they then are.
+     * Changes the settings of the whole database, and returns them as they then are.
      *
-     * @throws SetupException if migration V2 has not run, the region is set already, or a layout cannot be split so far
+     * @param change runs again on the new settings if somebody else has changed them meanwhile
+     * @throws SetupException if a migration has not run, the region is set already, or a layout cannot be split so far
      */
     public DatabaseSettings configure(UnaryOperator<DatabaseSettings> change) {
         SettingsLedger settings = new SettingsLedger(backend);
-        // Worked out between two transactions, so that a refusal of bad input reaches the caller as it was thrown.
-        DatabaseSettings current = DatabaseSettings.of(settings.change(UnaryOperator.identity(), false));
-        DatabaseSettings wanted = change.apply(current);
-        return wanted.equals(current) ? current : DatabaseSettings.of(settings.change(stored -> wanted.toRow(), true));
+        for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
+            GuardRow.Settings read = settings.change(UnaryOperator.identity(), false);
+            DatabaseSettings wanted = change.apply(DatabaseSettings.of(read));
+            if (wanted.toRow().equals(read) || replace(settings, read, wanted.toRow())) {
+                return wanted;
+            }
+        }
+        throw new UnavailableException("Somebody else keeps changing the database's settings. Retry.");
     }
 
     /**
@@ -150,7 +160,11 @@ public final class IdAdmin {
         return keys.change(keys.get(name), change, 0);
     }
 
-    /** Takes exactly {@code count} values of a plain key, and passes them on in order. Unlike an allocator, it leaves no gap. */
+    /**
+     * Takes exactly {@code count} values of a plain key, and passes them on in order. Unlike an allocator, it buffers
+     * none. It does not make a key gapless: each block of up to 100,000 is committed before the consumer sees it, apart
+     * from any transaction of the caller's. So values are lost if the consumer throws or the caller rolls back.
+     */
     public void take(String key, long count, LongConsumer consumer) {
         keys.take(key, count, consumer);
     }
@@ -196,6 +210,18 @@ public final class IdAdmin {
      */
     public LeafImportReport importLeaf(IdDatabase leaf, Duration watch) {
         return leafImport(leaf, watch).run(true);
+    }
+
+    /** Returns false, and stores nothing, if the settings are not those that were read. */
+    private static boolean replace(SettingsLedger settings, GuardRow.Settings read, GuardRow.Settings wanted) {
+        AtomicBoolean asRead = new AtomicBoolean();
+        settings.change(
+                stored -> {
+                    asRead.set(stored.equals(read));
+                    return asRead.get() ? wanted : stored;
+                },
+                true);
+        return asRead.get();
     }
 
     private LeafImport leafImport(IdDatabase leaf, Duration watch) {

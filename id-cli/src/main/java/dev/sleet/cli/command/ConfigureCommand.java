@@ -93,7 +93,7 @@ public final class ConfigureCommand implements Runnable {
             wanted = wanted.withRegion(region, regions);
             InputText.require(
                     confirmed || stored.regionCount() > 1,
-                    "A region can never be changed, and Sleet 0.1.0 refuses a database that has one. Read \"Regions\" in"
+                    "A region can never be changed. Read \"Regions\" in"
                             + " docs/production.md, and add --yes. Nothing was changed.");
         }
         return wanted;
