@@ -19,6 +19,12 @@
       <groupId>dev.sleet</groupId>
       <artifactId>id-hybrid</artifactId>
     </dependency>
+    <!-- Only for PastedIds. -->
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-csv</artifactId>
+      <optional>true</optional>
+    </dependency>
   </dependencies>
 
   <profiles>

@@ -40,6 +40,8 @@ public final class Findings {
     /** A key's calls count as failing for this long after the latest one did. */
     private static final Duration JUST_FAILED = Duration.ofSeconds(3);
 
+    private static final Duration NOTABLE_SKEW = Duration.ofSeconds(1);
+
     /** These events do not pass with time, so they stay until the process restarts. */
     private static final Set<Code> LASTING = EnumSet.of(Code.LOST_WRITES, Code.LAYOUT_ENDING);
 
@@ -70,6 +72,11 @@ public final class Findings {
 
     /** Starts with nothing known, and so nothing wrong. */
     public Findings() {}
+
+    /** Returns whether a clock that is this far from the database's is a finding. */
+    public static boolean isNotableSkew(Duration skew) {
+        return skew.abs().compareTo(NOTABLE_SKEW) > 0;
+    }
 
     /** Adds one of this process's generators. */
     public Findings generator(String namespace, HybridStatus status) {
@@ -193,16 +200,16 @@ public final class Findings {
 
     private static Optional<Finding> ofClock(HybridStatus status) {
         if (status.cause() == Cause.CLOCK_ROLLBACK) {
-            return Optional.of(Finding.warning("This host's clock went back.", Code.CLOCK_ROLLBACK));
+            return Optional.of(Finding.warning("This process's clock went back.", Code.CLOCK_ROLLBACK));
         }
         boolean distrusted = status.cause() == Cause.CLOCK_DISTRUSTED;
-        if (Namespace.Worker.isNotable(status.skew())) {
+        if (isNotableSkew(status.skew())) {
             return Optional.of(Finding.warning(
-                    "This host's clock is " + FleetRules.describeSkew(status.skew()),
+                    "This process's clock is " + FleetRules.describeSkew(status.skew()),
                     distrusted ? Code.CLOCK_DISTRUSTED : Code.CLOCK_SKEW));
         }
         return distrusted
-                ? Optional.of(Finding.warning("This host's clock has jumped.", Code.CLOCK_DISTRUSTED))
+                ? Optional.of(Finding.warning("This process's clock has jumped.", Code.CLOCK_DISTRUSTED))
                 : Optional.empty();
     }
 
@@ -230,7 +237,13 @@ public final class Findings {
     private Optional<Finding> ofEvent(Seen seen) {
         Code code = seen.event().code();
         boolean shownOtherwise = SHOWN_BY_STATUS.contains(code) || (fleet != null && SHOWN_BY_FLEET.contains(code));
-        if (code.severity() == Severity.INFO || shownOtherwise || !(LASTING.contains(code) || isRecent(seen))) {
+        boolean cured = code == Code.DATABASE_CLOCK_JUMPED
+                && generators.stream()
+                        .noneMatch(generator -> isNotableSkew(generator.status().skew()));
+        if (code.severity() == Severity.INFO
+                || shownOtherwise
+                || cured
+                || !(LASTING.contains(code) || isRecent(seen))) {
             return Optional.empty();
         }
         String words = code.name().charAt(0)

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** The rules of {@link Findings} for what the database shows, whichever process it concerns. */
 final class FleetRules {
@@ -24,14 +25,10 @@ final class FleetRules {
     static List<Finding> of(Overview fleet, BiPredicate<Namespace, Namespace.Worker> isOwnLease) {
         List<Finding> findings = new ArrayList<>();
         ofGuard(fleet.guard().state()).ifPresent(findings::add);
-        List<Finding> ofKeys =
-                fleet.lowKeys().stream().flatMap(key -> ofKey(key).stream()).toList();
-        for (Finding.Level level : Finding.Level.values()) {
-            findings.addAll(firstFew(
-                    ofKeys.stream().filter(finding -> finding.level() == level).toList(),
-                    more -> (fleet.lowKeys().size() < Overview.MOST_KEYS ? "" : "At least ") + more + " more keys are "
-                            + (level == Finding.Level.CRITICAL ? "used up." : "nearly used up.")));
-        }
+        boolean isComplete = fleet.lowKeys().size() < Overview.MOST_KEYS;
+        findings.addAll(ofLowKeys(fleet.lowKeys().stream().filter(Key::isUsedUp).toList(), isComplete, "used up"));
+        findings.addAll(ofLowKeys(
+                fleet.lowKeys().stream().filter(key -> !key.isUsedUp()).toList(), isComplete, "nearly used up"));
         findings.addAll(firstFew(
                 fleet.guard().uncoveredKeys().stream()
                         .map(key -> Finding.warning(
@@ -72,6 +69,13 @@ final class FleetRules {
                 Optional.of(Finding.critical("The database's server keeps changing.", Code.DATABASE_KEEPS_CHANGING));
             case ACTIVE, SWITCHED_OFF, NOT_CHECKED -> Optional.empty();
         };
+    }
+
+    private static List<Finding> ofLowKeys(List<Key> keys, boolean isComplete, String state) {
+        String rest = keys.stream().skip(MOST_OF_A_KIND).map(Key::name).collect(Collectors.joining(", "));
+        return firstFew(
+                keys.stream().flatMap(key -> ofKey(key).stream()).toList(),
+                more -> (isComplete ? "" : "At least ") + more + " more keys are " + state + ": " + rest + ".");
     }
 
     static Optional<Finding> ofKey(Key key) {

@@ -39,8 +39,6 @@ public record Namespace(
         /** Three renewals missed, at the default pace. */
         private static final Duration LONGEST_SILENCE = Duration.ofSeconds(35);
 
-        private static final Duration NOTABLE_SKEW = Duration.ofSeconds(1);
-
         /** Returns whether the lease was last renewed over 35 s ago. */
         public boolean hasStoppedRenewing() {
             return sinceRenewal.compareTo(LONGEST_SILENCE) > 0;
@@ -48,11 +46,7 @@ public record Namespace(
 
         /** Returns whether the holder's clock was over a second from the database's. */
         public boolean isSkewed() {
-            return isNotable(skew);
-        }
-
-        static boolean isNotable(Duration skew) {
-            return skew.abs().compareTo(NOTABLE_SKEW) > 0;
+            return Findings.isNotableSkew(skew);
         }
     }
 }

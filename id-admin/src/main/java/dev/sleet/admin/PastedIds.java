@@ -1,24 +1,28 @@
 package dev.sleet.admin;
 
-import dev.sleet.core.IdText;
+import dev.sleet.core.DecodedId;
+import dev.sleet.core.IdLayout;
 import dev.sleet.core.internal.UserText;
-import java.text.Normalizer;
-import java.util.regex.Pattern;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** Reads one ID, as it comes out of a log, a query, source code or a spreadsheet. */
+/**
+ * Decodes the IDs in one text, as people have it: a list, CSV, an SQL client's table or JSON. {@code sleet decode} and the
+ * server's page both read through it. This class alone needs {@code org.apache.commons:commons-csv}.
+ */
 public final class PastedIds {
-    private static final int BASE32_WIDTH = 13;
-    private static final Pattern WRAPPING = Pattern.compile(
-            "^=?[\\s\"'`\\p{Pi}\\p{Pf}\\[(]+|(?<![\\s\"'`\\p{Pi}\\p{Pf}\\])])[\\s\"'`\\p{Pi}\\p{Pf}\\])]+$");
-    private static final Pattern INVISIBLE = Pattern.compile("\\p{Cf}");
-    private static final Pattern LONG_LITERAL = Pattern.compile("\\d{14,}[Lln]");
-    private static final Pattern GROUPED = Pattern.compile("[1-9]\\d{0,2}([,._' ])\\d{3}(?:\\1\\d{3}){1,6}");
-    private static final Pattern SCIENTIFIC =
-            Pattern.compile("\\d+[.,]\\d+[eE][+-]?\\d+|\\d+[eE]\\+\\d+|\\d[eE]\\d\\d?");
-    private static final Pattern FRACTION = Pattern.compile("\\d+[.,]\\d+");
-    private static final Pattern NEGATIVE = Pattern.compile("[-\u2212]\\d+");
-    private static final Pattern ID_LIKE = Pattern.compile("[+-]?\\d[^\\s:/]*|[^\\s\\d]{0,2}\\d\\S{9,}|.*\\d{13}.*");
-    private static final Pattern DATE = Pattern.compile("\\d{4}-\\d\\d-\\d\\d.*");
+    /** The most characters in a row, which a quoted cell can spread over many lines. */
+    public static final int MAX_ROW_LENGTH = 65_536;
+
+    private final IdLayout layout;
+    private final Format format;
+    private final Receiver receiver;
+    private final IdRows rows;
+    private final DecodeWarning warning;
+    private long lineNumber;
 
     /** How IDs are written. */
     public enum Format {
@@ -26,99 +30,66 @@ public final class PastedIds {
         AUTO,
         /** Decimal digits, with or without thousands separators. */
         DECIMAL,
-        /** The 13 characters that {@link IdText} writes. */
+        /** The 13 characters that {@link dev.sleet.core.IdText} writes. */
         BASE32
     }
 
-    private PastedIds() {}
+    /** Takes what is found, in the order of the text. */
+    public interface Receiver {
+        /** Takes an ID and its parts. */
+        void id(long id, DecodedId parts);
 
-    /** Returns the text without quotes, brackets and space around it. */
-    public static String bare(String cell) {
-        if (isDigits(cell)) {
-            return cell;
-        }
-        String plain = INVISIBLE
-                .matcher(Normalizer.normalize(cell, Normalizer.Form.NFKC))
-                .replaceAll("");
-        return WRAPPING.matcher(UserText.trim(plain)).replaceAll("");
+        /** Takes the reason why a line or a cell could not be read. The others are still read. */
+        void problem(String message);
+
+        /** Takes a note that a line was skipped as a heading. */
+        void skipped(String message);
     }
 
-    /** Returns whether bare text was meant as an ID, damaged or not, rather than as a heading or a date. */
-    public static boolean isMeantAsId(String bare) {
-        return ID_LIKE.matcher(bare).matches() && !DATE.matcher(bare).matches();
+    /** @param column the name or number, from 1, of the column or JSON member with the IDs; null for {@code id} */
+    public PastedIds(IdLayout layout, Format format, @Nullable String column, Receiver receiver) {
+        this.layout = layout;
+        this.format = format;
+        this.receiver = receiver;
+        this.warning = new DecodeWarning(layout, Instant::now);
+        this.rows = new IdRows(
+                column,
+                text -> receiver.skipped("Line " + lineNumber + " is taken as a heading: " + UserText.quote(text)));
     }
 
-    /** Returns whether bare text is one number, although it may hold the commas or spaces that part a list. */
-    public static boolean isOneNumber(String bare) {
-        return GROUPED.matcher(bare).matches() || SCIENTIFIC.matcher(bare).matches();
+    /** Reads the next line of the text. */
+    public void readLine(String line) {
+        lineNumber++;
+        decodeAll(() -> rows.ofLine(line));
     }
 
-    /** Reads text that is {@link #bare}, or throws {@link IllegalArgumentException} with the likely cause of its damage. */
-    public static long parse(String bare, Format format) {
-        if (format != Format.BASE32 && isDigits(bare)) {
-            return format == Format.AUTO && bare.length() == BASE32_WIDTH ? thirteenDigits(bare) : decimal(bare);
-        }
-        if (SCIENTIFIC.matcher(bare).matches()) {
-            throw refuse(
-                    bare,
-                    "is in scientific notation: a spreadsheet has dropped its last digits."
-                            + " Export it again, with the column as text");
-        }
-        if (format == Format.BASE32) {
-            return IdText.fromBase32(bare);
-        }
-        if (GROUPED.matcher(bare).matches() || LONG_LITERAL.matcher(bare).matches()) {
-            return decimal(bare.replaceAll("\\D", ""));
-        }
-        if (FRACTION.matcher(bare).matches()) {
-            throw refuse(
-                    bare,
-                    "has a fraction, so it has been a floating-point number, which drops digits."
-                            + " Export it again as text");
-        }
-        if (NEGATIVE.matcher(bare).matches()) {
-            throw refuse(bare, "is negative, and no ID is");
-        }
-        if (format == Format.AUTO && bare.replace("-", "").length() == BASE32_WIDTH && isMeantAsId(bare)) {
-            return IdText.fromBase32(bare);
-        }
-        throw refuse(
-                bare,
-                format == Format.AUTO ? "is neither a decimal ID nor 13 digits of base 32" : "is not a decimal ID");
+    /** Reads a value that stands alone, such as an argument, and so cannot be a heading. */
+    public void readValue(String value) {
+        decodeAll(() -> rows.ofValue(value));
     }
 
-    /** Returns whether the text is one or more ASCII digits, and nothing else. */
-    public static boolean isDigits(String text) {
-        for (int i = 0; i < text.length(); i++) {
-            if (text.charAt(i) < '0' || text.charAt(i) > '9') {
-                return false;
-            }
-        }
-        return !text.isEmpty();
+    /** Ends the text. Returns a warning if its IDs decode, but may be rounded, or not be of this layout. */
+    public Optional<String> finish() {
+        reportingProblem(rows::finish);
+        return warning.text();
     }
 
-    /** Only base 32 is padded with zeros, and it never starts above 7. */
-    private static long thirteenDigits(String digits) {
-        if (digits.charAt(0) == '0') {
-            return IdText.fromBase32(digits);
-        }
-        if (digits.charAt(0) > '7') {
-            return decimal(digits);
-        }
-        throw refuse(
-                digits,
-                "has 13 digits, so it could be decimal or base 32. Name its format, as `sleet decode --format` does");
+    private void decodeAll(Supplier<List<String>> cells) {
+        reportingProblem(() -> cells.get().forEach(cell -> reportingProblem(() -> decode(cell))));
     }
 
-    private static long decimal(String digits) {
+    private void decode(String cell) {
+        long id = IdForms.parse(cell, format);
+        DecodedId parts = layout.decode(id);
+        warning.consider(id, parts);
+        receiver.id(id, parts);
+    }
+
+    private void reportingProblem(Runnable work) {
         try {
-            return Long.parseLong(digits);
-        } catch (NumberFormatException e) {
-            throw refuse(digits, "is above the largest ID, " + Long.MAX_VALUE);
+            work.run();
+        } catch (IllegalArgumentException e) {
+            receiver.problem((lineNumber == 0 ? "" : "Line " + lineNumber + ": ") + e.getMessage());
         }
-    }
-
-    private static IllegalArgumentException refuse(String text, String reason) {
-        return new IllegalArgumentException(UserText.quote(text) + " " + reason + ".");
     }
 }

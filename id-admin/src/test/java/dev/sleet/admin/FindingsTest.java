@@ -50,7 +50,7 @@ class FindingsTest {
         assertThat(withFleet())
                 .extracting(Finding::level, Finding::code, Finding::text)
                 .containsExactly(
-                        tuple(WARNING, Code.CLOCK_DISTRUSTED, "This host's clock is 1 h behind the database's."));
+                        tuple(WARNING, Code.CLOCK_DISTRUSTED, "This process's clock is 1 h behind the database's."));
         assertThat(admin.overview().warnings()).singleElement().asString().contains("1 h behind");
 
         time.stepWallClock(Duration.ofHours(1));

@@ -253,8 +253,8 @@ class ServeTest {
         URI server = addressIn(out.readLine());
 
         await().atMost(PATIENCE)
-                .untilAsserted(() ->
-                        assertThat(send(server, "GET", "v1/status").body()).contains("CLOCK_ROLLBACK", "SEGMENT"));
+                .untilAsserted(() -> assertThat(send(server, "GET", "v1/status").body())
+                        .contains("CLOCK_ROLLBACK", "SEGMENT", "staged"));
         assertThat(send(server, "GET", "v1/keys").body()).contains("order", "idsPerSecond");
         process.toHandle().destroy();
 

@@ -36,12 +36,14 @@ public final class IdServer implements AutoCloseable {
     private final ServerSettings settings;
     private final Duration drainTime;
     private final History history;
+private final @Nullable String notice;
     private final HttpService service;
 
-    private IdServer(ServerSettings settings, Duration drainTime, History history) {
+    private IdServer(ServerSettings settings, Duration drainTime, History history, @Nullable String notice) {
         this.settings = settings;
         this.drainTime = drainTime;
         this.history = history;
+this.notice = notice;
         this.service = HttpService.listen(settings);
     }
 
@@ -75,7 +77,7 @@ public final class IdServer implements AutoCloseable {
             Map<String, NumberGenerator> numbers) {
         Map<String, NumberGenerator> byPlainName = new TreeMap<>();
         numbers.forEach((name, source) -> addNumber(byPlainName, name, source));
-        service.serve(new Served(database, generator, allocator, byPlainName, history));
+        service.serve(new Served(database, generator, allocator, byPlainName, history, notice));
     }
 
     /**
@@ -114,6 +116,7 @@ public final class IdServer implements AutoCloseable {
         private @Nullable Path tokensFile;
         private List<Path> tlsFiles = List.of();
         private boolean withoutToken;
+        private @Nullable String notice;
         private Duration drainTime = Duration.ZERO;
         private Limits limits = Limits.STANDARD;
 
@@ -183,6 +186,12 @@ public final class IdServer implements AutoCloseable {
             return this;
         }
 
+        /** Sets a line of plain text for the top of the page, such as the name of the environment. */
+        public Builder notice(String text) {
+            this.notice = Objects.requireNonNull(text, "text");
+            return this;
+        }
+
         /** Returns the listener to build the generator and the allocator with, so that the page shows their events. */
         public IdListener listener() {
             return history;
@@ -225,7 +234,7 @@ public final class IdServer implements AutoCloseable {
                     address.isLoopbackAddress() || settings.hasTokens() || withoutToken,
                     "Other hosts can reach " + address.getHostAddress()
                             + ". Call token() or tokensFile(), or else withoutToken().");
-            return new IdServer(settings, drainTime, history);
+            return new IdServer(settings, drainTime, history, notice);
         }
     }
 }

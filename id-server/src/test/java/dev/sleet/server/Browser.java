@@ -12,10 +12,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.openqa.selenium.By;
+import org.openqa.selenium.Keys;
 import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
+import org.openqa.selenium.interactions.Actions;
 import org.openqa.selenium.logging.LogEntry;
 import org.openqa.selenium.logging.LogType;
 
@@ -73,7 +75,44 @@ final class Browser implements AutoCloseable {
     void awaitText(String selector, String... words) {
         await().atMost(TestServer.PATIENCE)
                 .ignoreExceptions()
-                .untilAsserted(() -> assertThat(find(selector).getText()).contains(words));
+                .untilAsserted(() -> assertThat(text(selector)).contains(words));
+    }
+
+    /** Waits until the text is another than it is now. */
+    void awaitChange(String selector) {
+        String before = text(selector);
+        await().atMost(TestServer.PATIENCE).until(() -> !text(selector).equals(before));
+    }
+
+    /** Returns the text that can be seen. It is read in one step, as the page may replace an element at any time. */
+    String text(String selector) {
+        return (String) driver.executeScript(
+                "const e = document.querySelector(arguments[0]); return e.checkVisibility() ? e.innerText : ''",
+                selector);
+    }
+
+    Object style(String selector, String property) {
+        return driver.executeScript(
+                "return getComputedStyle(document.querySelector(arguments[0]))[arguments[1]]", selector, property);
+    }
+
+    /** Replaces a box's text all at once. */
+    void paste(String selector, String text) {
+        driver.executeScript(
+                "arguments[0].value = arguments[1]; arguments[0].dispatchEvent(new Event('input'))",
+                find(selector),
+                text);
+    }
+
+    void tabTo(String id) {
+        for (int presses = 0; presses < 20 && !id.equals(evaluate("document.activeElement.id")); presses++) {
+            press(Keys.TAB);
+        }
+        assertThat(evaluate("document.activeElement.id")).isEqualTo(id);
+    }
+
+    void press(CharSequence... keys) {
+        new Actions(driver).sendKeys(keys).perform();
     }
 
     Object evaluate(String expression) {

@@ -5,7 +5,6 @@ import dev.sleet.admin.IdAdmin;
 import dev.sleet.admin.Lease;
 import dev.sleet.admin.Namespace;
 import dev.sleet.admin.PastedIds;
-import dev.sleet.cli.input.IdRows;
 import dev.sleet.cli.input.InputText;
 import dev.sleet.cli.input.LayoutNames;
 import dev.sleet.cli.input.Lines;
@@ -24,7 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -45,7 +43,10 @@ public final class DecodeCommand implements Callable<Integer> {
             "ID                   base 32        time                      worker  sequence  source     ";
     private static final int MAX_ERRORS_SHOWN = 20;
 
-    @Parameters(paramLabel = "ID", description = "IDs in decimal or base 32. Without any, standard input is read.")
+    @Parameters(
+            paramLabel = "ID",
+            description =
+                    "IDs in decimal or base 32. Without any, standard input is read: a list, CSV, JSON or an SQL client's table.")
     private List<String> arguments = List.of();
 
     @Option(names = "--layout", paramLabel = "LAYOUT", description = "One of " + LayoutNames.CHOICES + ".")
@@ -57,7 +58,7 @@ public final class DecodeCommand implements Callable<Integer> {
     @Option(
             names = "--column",
             paramLabel = "COLUMN",
-            description = "In input with several columns, the name or number of the IDs' column. Default: id.")
+            description = "The name or number of the IDs' column, or their name in JSON. Default: id.")
     private @Nullable String column;
 
     @Option(names = "--format", paramLabel = "FORMAT", description = "auto, decimal or base32. Default: auto.")
@@ -71,7 +72,6 @@ public final class DecodeCommand implements Callable<Integer> {
 
     private final Terminal terminal;
     private final DatabaseOptions database;
-    private final Doubts doubts;
     private long errors;
     private @Nullable Instant lastTime;
     private String lastTimeText = "";
@@ -91,7 +91,6 @@ public final class DecodeCommand implements Callable<Integer> {
     public DecodeCommand(Terminal terminal, DatabaseOptions database) {
         this.terminal = terminal;
         this.database = database;
-        this.doubts = new Doubts(terminal);
     }
 
     @Override
@@ -109,14 +108,13 @@ public final class DecodeCommand implements Callable<Integer> {
         }
         String heading = FIRST_HEADINGS + (regions == null ? "holder" : "region  holder");
         try (RowPrinter<Decoded> rows = new RowPrinter<>(terminal, json, heading, this::line)) {
-            if (input != null) {
-                decodeInput(input, context, rows);
+            PastedIds ids = new PastedIds(context.layout(), format, column, receiver(context, rows));
+            if (input == null) {
+                arguments.stream().flatMap(String::lines).forEach(ids::readValue);
             } else {
-                for (String argument : arguments) {
-                    argument.lines().forEach(line -> decodeAll(() -> "", () -> IdRows.ofArgument(line), context, rows));
-                }
+                readAll(input, ids);
             }
-            doubts.finish();
+            ids.finish().ifPresent(terminal::note);
             if (errors > MAX_ERRORS_SHOWN) {
                 terminal.note(Figures.count(errors - MAX_ERRORS_SHOWN) + " more could not be read.");
             }
@@ -145,44 +143,37 @@ public final class DecodeCommand implements Callable<Integer> {
                 stored.layout(), admin.leases(name).stream().collect(Collectors.toMap(Lease::worker, lease -> lease)));
     }
 
-    private void decodeInput(Lines lines, Context context, RowPrinter<Decoded> rows) throws IOException {
-        IdRows input = new IdRows(
-                column,
-                text -> terminal.note("Line " + lines.number() + " is taken as a heading: " + InputText.quote(text)));
-        for (String next = lines.next(); next != null; next = lines.next()) {
-            String line = next;
-            decodeAll(() -> "Line " + lines.number() + ": ", () -> input.ofLine(line), context, rows);
+    private void readAll(Lines lines, PastedIds ids) throws IOException {
+        for (String line = lines.next(); line != null; line = lines.next()) {
+            ids.readLine(line);
             if (lines.isIdle()) {
                 terminal.flush();
             }
         }
-        input.finish();
     }
 
-    /** One damaged ID does not cost the others. */
-    private void decodeAll(
-            Supplier<String> place, Supplier<List<String>> cells, Context context, RowPrinter<Decoded> rows) {
-        reportingErrors(place, () -> {
-            for (String cell : cells.get()) {
-                reportingErrors(place, () -> rows.accept(decode(place, cell, context)));
+    private PastedIds.Receiver receiver(Context context, RowPrinter<Decoded> rows) {
+        return new PastedIds.Receiver() {
+            @Override
+            public void id(long id, DecodedId parts) {
+                rows.accept(describe(id, parts, context));
             }
-        });
-    }
 
-    private void reportingErrors(Supplier<String> place, Runnable work) {
-        try {
-            work.run();
-        } catch (IllegalArgumentException e) {
-            if (++errors <= MAX_ERRORS_SHOWN) {
-                terminal.note(place.get() + e.getMessage());
+            @Override
+            public void problem(String message) {
+                if (++errors <= MAX_ERRORS_SHOWN) {
+                    terminal.note(message);
+                }
             }
-        }
+
+            @Override
+            public void skipped(String message) {
+                terminal.note(message);
+            }
+        };
     }
 
-    private Decoded decode(Supplier<String> place, String cell, Context context) {
-        long id = PastedIds.parse(cell, format);
-        DecodedId parts = context.layout().decode(id);
-        doubts.consider(place, id, parts, context.layout());
+    private Decoded describe(long id, DecodedId parts, Context context) {
         Lease lease = context.leases().get(parts.worker());
         return new Decoded(
                 id,

@@ -7,7 +7,9 @@ import dev.sleet.cli.input.InputText;
 import dev.sleet.cli.output.JsonOption;
 import dev.sleet.cli.output.KeyTable;
 import dev.sleet.cli.output.Terminal;
+import dev.sleet.segment.IdDatabase;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -16,7 +18,10 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "key",
-        description = "Create, list and set the counters of business keys and numbers.",
+        description = {
+            "Create, list and set the counters of business keys and numbers.",
+            "With no URL, it uses the embedded file, as `sleet next` and `sleet serve` do."
+        },
         synopsisSubcommandLabel = "COMMAND",
         footer = {"%nExample:", "  sleet key create order --start 5000"})
 public final class KeyCommand {
@@ -43,8 +48,9 @@ public final class KeyCommand {
             @Option(names = "--start", paramLabel = "N", defaultValue = "1", description = "The first ID. Default: 1.")
                     long start,
             @Mixin KeyOptions options,
-            @Mixin JsonOption json) {
-        return database.withAdmin(admin -> {
+            @Mixin JsonOption json)
+            {
+        return withAdmin(admin -> {
             boolean created = admin.createKey(name, start, options.onTopOf(KeySettings.NONE, List.of()));
             Key key = admin.key(name);
             print(key, json);
@@ -60,7 +66,7 @@ public final class KeyCommand {
             description = "List the keys. A dash means that each allocator's own setting applies.",
             footer = {"%nExample:", "  sleet key list --json"})
     void list(@Mixin JsonOption json) {
-        List<Key> keys = database.withAdmin(IdAdmin::allKeys);
+        List<Key> keys = withAdmin(IdAdmin::allKeys);
         json.print(terminal, keys, () -> KeyTable.print(terminal, "", keys));
     }
 
@@ -78,13 +84,20 @@ public final class KeyCommand {
                             description = "Settings to clear, named as their options are.")
                     @Nullable
                     List<String> unset,
-            @Mixin JsonOption json) {
+            @Mixin JsonOption json)
+            {
         List<String> cleared = unset == null
                 ? List.of()
                 : unset.stream().map(KeyOptions::settingNamed).toList();
         InputText.require(
                 !options.isEmpty() || !cleared.isEmpty(), "There is nothing to set. See `sleet key set --help`.");
-        print(database.withAdmin(admin -> admin.changeKey(name, stored -> options.onTopOf(stored, cleared))), json);
+        print(withAdmin(admin -> admin.changeKey(name, stored -> options.onTopOf(stored, cleared))), json);
+    }
+
+    private <T> T withAdmin(Function<IdAdmin, T> work) {
+        try (IdDatabase db = database.openOrEmbedded()) {
+            return work.apply(IdAdmin.of(db, terminal::noteIfNotable));
+        }
     }
 
     /** Tells how a key that exists differs from the one that was asked for, and returns the exit code. */

@@ -48,7 +48,9 @@ final class ServedDemo {
 
     /** @param isTemporary whether the database is the demo's own, in which it may create keys */
     int play(IdDatabase database, boolean isTemporary, int port) throws InterruptedException {
-        IdServer.Builder builder = IdServer.builder().port(port);
+        IdServer.Builder builder = IdServer.builder()
+                .port(port)
+                .notice("This is a demo. Its clock faults are staged, and the machine's clock is not touched.");
         HybridIdGenerator ids = HybridIdGenerator.builder(database)
                 .namespace(Demo.NAMESPACE)
                 .clock(() -> Instant.now().minus(clockLag))

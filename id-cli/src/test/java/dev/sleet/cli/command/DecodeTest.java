@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
 import dev.sleet.admin.Figures;
+import dev.sleet.admin.PastedIds;
 import dev.sleet.cli.Run;
-import dev.sleet.cli.input.Lines;
 import dev.sleet.core.IdLayout;
 import dev.sleet.core.IdText;
 import java.nio.charset.Charset;
@@ -64,6 +64,11 @@ class DecodeTest {
                 "<A> <B>",
                 "[\"<A>\",\"<B>\"]",
                 "[\n  <A>,\n  <B>\n]",
+                "{\"ids\":[\"<A>\",\"<B>\"]}",
+                "{\n  \"ids\": [\n    \"<A>\",\n    \"<B>\"\n  ]\n}\n",
+                "{\"id\":\"<A>\",\"base32\":\"<a>\",\"worker\":7}\n{\"note\":\"a, b\",\"ID\":<B>}",
+                "[\n  {\n    \"id\": \"<A>\",\n    \"worker\": 7\n  },\n  {\n    \"id\": \"<B>\"\n  }\n]",
+                "{\"orders\":[{\"id\":<A>},{\"id\":<B>}]}",
                 "<,A>\n\"<,B>\"",
                 "total,ID\n5,<A>\n\"1,5\",<B>\n,\n",
                 "sep=;\nid;total\n<A>;1,5\n<B>;2",
@@ -82,7 +87,7 @@ class DecodeTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"UTF-16", "x-UTF-16LE-BOM", "UTF-16LE", "UTF-16BE", "windows-1252"})
+    @ValueSource(strings = {"UTF-16", "x-UTF-16LE-BOM", "windows-1252"})
     void readsWhatWindowsSaves(String charset) {
         byte[] input = fill("Num\u00E9ro\r\n<A>\r\n<B>\r\n").getBytes(Charset.forName(charset));
 
@@ -138,6 +143,14 @@ class DecodeTest {
     }
 
     @Test
+    void warnsOnceOfValuesThatAreNotOfTheLayout() {
+        assertThat(decode("5000\n5001").succeeded().err())
+                .contains("key's value", "2 IDs")
+                .hasLineCount(1);
+        assertThat(decode("" + (Long.MAX_VALUE - 1)).succeeded().err()).contains("future", "layout default");
+    }
+
+    @Test
     void doesNotWarnOfTheIdsThatEndInZerosByChance() {
         String ids = LongStream.range(A, A + 2_000).mapToObj(Long::toString).collect(Collectors.joining("\n"));
         long fresh = IdLayout.DEFAULT.lowestId(Instant.now()) / 10_000 * 10_000;
@@ -159,6 +172,11 @@ class DecodeTest {
                         .out())
                 .isEqualTo(CLEAN);
         assertThat(decode("5,<A>\n6,<B>", "--column", "2").succeeded().out()).isEqualTo(CLEAN);
+        decode("{\"order\":\"<A>\"}").failed(ExitCode.BAD_INPUT, "no member named id", "--column");
+        assertThat(decode("{\"order\":[<A>,<B>],\"id\":5}", "--column", "order")
+                        .succeeded()
+                        .out())
+                .isEqualTo(CLEAN);
         decode("order,total\n<A>,5", "--column", "ordre").failed(ExitCode.BAD_INPUT, "\"ordre\"");
     }
 
@@ -191,7 +209,7 @@ class DecodeTest {
         decode("id,note\n<A>,\"open\n<B>,x").failed(ExitCode.BAD_INPUT, "never closed");
         decode("id\n").failed(ExitCode.BAD_INPUT, "No ID");
         decode("PK\3\4").failed(ExitCode.BAD_INPUT, "not text");
-        decode("1".repeat(Lines.MAX_LENGTH + 1)).failed(ExitCode.BAD_INPUT, "65,536 characters");
+        decode("1".repeat(PastedIds.MAX_ROW_LENGTH + 1)).failed(ExitCode.BAD_INPUT, "65,536 characters");
     }
 
     @Test

@@ -1,28 +1,36 @@
 // Requests to the server that sent this page.
 
-const TIMEOUT_MILLIS = 8_000;
+const TIMEOUT_MILLIS = 5_000;
 
-// The page's own address may be under a proxy's prefix, and may hold a password, which fetch() refuses.
-const BASE = location.origin + location.pathname;
+/** The page's own address may be under a proxy's prefix. */
+export const BASE = new URL('.', location.origin + location.pathname).href;
 
-/** Returns the JSON at a path, or throws an error whose message a person can read. */
+// The token lasts as long as the tab. Servers behind one proxy share an origin, and must not get each other's.
+const TOKEN_KEY = `sleet token for ${BASE}`;
+
+export const hasToken = () => sessionStorage.getItem(TOKEN_KEY) != null;
+export const setToken = (token) => sessionStorage.setItem(TOKEN_KEY, token);
+export const forgetToken = () => sessionStorage.removeItem(TOKEN_KEY);
+
+/** Returns the JSON at a path, or throws an error with a message for people, and the status if there was a reply. */
 export async function get(path) {
+  const headers = hasToken() ? { Authorization: `Bearer ${sessionStorage.getItem(TOKEN_KEY)}` } : {};
   let response;
   try {
-    response = await fetch(new URL(path, BASE), { signal: AbortSignal.timeout(TIMEOUT_MILLIS) });
+    response = await fetch(new URL(path, BASE), { headers, signal: AbortSignal.timeout(TIMEOUT_MILLIS) });
+    if (response.ok) return await response.json();
   } catch {
     throw new Error('The server did not answer.');
   }
-  if (response.ok) return response.json();
   const problem = await response.json().catch(() => ({}));
-  throw new Error(problem.detail ?? `The server answered with status ${response.status}.`);
+  const error = new Error(problem.detail ?? `The answer had the status ${response.status}.`);
+  throw Object.assign(error, { status: response.status });
 }
 
-/** Runs a task now and again after each pause, but not while the page is out of sight. */
-export async function repeat(pauseMillis, task) {
-  try {
-    if (!document.hidden) await task();
-  } finally {
-    setTimeout(repeat, pauseMillis, pauseMillis, task);
-  }
+/** Runs a task now and again after each pause. It rests while the page is out of sight, and runs as it comes back. */
+export function repeat(pauseMillis, task) {
+  const run = async () => document.hidden || task();
+  const loop = () => run().finally(() => setTimeout(loop, pauseMillis));
+  document.addEventListener('visibilitychange', run);
+  loop();
 }

@@ -1,10 +1,13 @@
-// The box that decodes a pasted ID.
+// The box that decodes pasted IDs.
 
 import { get } from './api.js';
-import { byId, element, facts, marked, show } from './dom.js';
+import { byId, element, marked, show, table } from './dom.js';
 import { count } from './words.js';
 
 const TYPING_PAUSE_MILLIS = 300;
+
+/** The text travels in the address, and the server takes a request line of 4,096 bytes. */
+const LONGEST_QUERY = 4_000;
 
 let latestRequest = 0;
 
@@ -14,31 +17,34 @@ export function startDecoder() {
     clearTimeout(typing);
     typing = setTimeout(decode, TYPING_PAUSE_MILLIS);
   });
-  byId('decode').addEventListener('submit', (event) => {
-    event.preventDefault();
-    decode();
-  });
 }
 
 async function decode() {
   const request = ++latestRequest;
-  const text = byId('pasted').value.trim();
-  const result = text && await get(`v1/ids/${encodeURIComponent(text)}`).then(parts, (error) => warning(error.message));
+  const text = byId('pasted').value;
+  const query = new URLSearchParams({ text }).toString();
+  const result = query.length > LONGEST_QUERY
+    ? note('This box takes about 100 IDs. For more, pass the text to sleet decode.', 'critical')
+    : text.trim() && await get(`v1/decode?${query}`).then(found, (error) => note(error.message, 'critical'));
   if (request === latestRequest) show('decoded', result);
 }
 
-function parts(id) {
+function found({ ids, problems, warnings }) {
+  const hasRegions = ids[0]?.region != null;
+  const headings = ['ID', 'Base 32', 'Time (UTC)', 'Source', 'Sequence', ...(hasRegions ? ['Region'] : [])];
+  const rows = ids.map((id) => [
+    element('code', {}, id.id),
+    element('code', {}, id.base32),
+    id.time.replace('T', ' ').replace('Z', ''),
+    id.fromSegment ? 'the segment lane' : `worker ${id.worker}`,
+    count(id.sequence),
+    ...(hasRegions ? [String(id.region)] : []),
+  ]);
   return [
-    facts([
-      ['Time (UTC)', id.time.replace('T', ' ').replace('Z', '')],
-      ['Source', id.fromSegment ? 'the segment lane' : `worker ${id.worker}`],
-      id.region != null && ['Region', String(id.region)],
-      ['Sequence', count(id.sequence)],
-      ['Decimal', element('code', {}, id.id)],
-      ['Base 32', element('code', {}, id.base32)],
-    ]),
-    id.warning && warning(id.warning),
+    problems.map((text) => note(text, 'critical')),
+    warnings.map((text) => note(text, 'warning')),
+    rows.length > 0 && table('Decoded IDs', null, headings, rows),
   ];
 }
 
-const warning = (text) => element('p', {}, marked(text, 'warning'));
+const note = (text, level) => element('p', {}, marked(text, level));

@@ -51,6 +51,9 @@ function update(present, wanted) {
   updateChildren(present, wanted);
 }
 
+/** Dims figures that are not up to date. */
+export const dim = (id, isOld) => byId(id).classList.toggle('old', Boolean(isOld));
+
 export const quiet = (...text) => element('span', { class: 'quiet' }, text);
 export const empty = (...text) => element('p', { class: 'empty' }, text);
 export const tag = (text, level = 'none') => element('span', { class: 'tag', 'data-level': level }, text);

@@ -1,16 +1,10 @@
 // What the database knows: the leases of the whole fleet, and the failover guard.
+// Each function takes the reading: {ageMillis, isOld}, or null if the database has never been read.
 
-import { element, empty, facts, marked, quiet, show, status, table, tag } from './dom.js';
-import { NOTABLE_SKEW_MILLIS } from './verdict.js';
+import { dim, element, empty, facts, marked, quiet, show, status, table, tag } from './dom.js';
 import { ago, count, duration, sentence, signedDuration } from './words.js';
 
-/** Three renewals missed, at the default pace. The holder has most likely crashed. */
-const SILENT_MILLIS = 35_000;
-
-/** A reading is renewed every few seconds, so an older one is worth pointing out. */
-const STALE_MILLIS = 6_000;
-
-const NOT_READ = 'The database has not answered yet.';
+const NOT_READ = 'The database cannot be read, and has not been since this server started.';
 
 const GUARD_STATES = {
   ACTIVE: ['On', 'ok', 'It keeps IDs unique through a failover that loses the latest commits.'],
@@ -20,46 +14,62 @@ const GUARD_STATES = {
 };
 
 const firstNames = (names) => names.slice(0, 10).join(', ') + (names.length > 10 ? ' and more' : '');
-const isSkewed = (worker) => Math.abs(worker.skewMillis) > NOTABLE_SKEW_MILLIS;
-const isSilent = (worker) => worker.sinceRenewalMillis > SILENT_MILLIS;
+const oldNote = (reading) => `It cannot be read. This is how it was ${ago(reading.ageMillis)}.`;
 
-export function showFleet({ fleet, server, database }) {
-  const isStale = fleet != null && (database.error != null || fleet.ageMillis > STALE_MILLIS);
-  show('fleet-note', isStale && marked(`As last read, ${ago(fleet.ageMillis)}`, 'warning'));
-  show('fleet', fleet == null ? empty(NOT_READ) : fleet.namespaces.map((namespace) => leases(namespace, server)));
+export function showFleet(fleet, server, reading) {
+  show('fleet-note', reading && (reading.isOld
+    ? marked(oldNote(reading), 'warning')
+    : `The database’s time is ${fleet.databaseTime.slice(0, 19).replace('T', ' ')} UTC`));
+  show('fleet', reading ? fleet.namespaces.map((namespace) => leases(namespace, server, reading)) : empty(NOT_READ));
+  dim('fleet', reading?.isOld);
 }
 
-function leases(namespace, server) {
+function leases(namespace, server, { ageMillis }) {
   const isThisServer = (worker) => namespace.name === server.namespace && worker.worker === server.worker;
-  const rank = (worker) => (isThisServer(worker) ? 0 : isSkewed(worker) || isSilent(worker) ? 1 : 2);
+  const rank = (worker) => (worker.skewed || worker.stoppedRenewing ? 0 : isThisServer(worker) ? 1 : 2);
+  const left = (millis) => duration(Math.max(0, millis - ageMillis));
   const rows = [...namespace.workers].sort((a, b) => rank(a) - rank(b) || a.worker - b.worker).map((worker) => [
-    [worker.holder, isThisServer(worker) && tag('this server')],
+    [
+      worker.holder,
+      isThisServer(worker) && tag('this server'),
+      worker.stoppedRenewing && tag('stopped renewing', 'warning'),
+      worker.skewed && tag('clock is off', 'warning'),
+    ],
     String(worker.worker),
-    marked(signedDuration(worker.skewMillis), isSkewed(worker) && 'warning'),
-    duration(worker.leaseLeftMillis),
-    marked(ago(worker.sinceRenewalMillis), isSilent(worker) && 'warning'),
+    marked(signedDuration(worker.skewMillis), worker.skewed && 'warning'),
+    left(worker.leaseLeftMillis),
+    marked(ago(worker.sinceRenewalMillis + ageMillis), worker.stoppedRenewing && 'warning'),
   ]);
   const caption = [
     quiet(`Namespace ${namespace.name}, layout ${namespace.layout}: `,
-      `${count(namespace.workers.length)} of ${count(namespace.workerIds)} worker IDs leased`),
-    namespace.holdLeftMillis != null && tag(`claims held for ${duration(namespace.holdLeftMillis)}`, 'warning'),
+      `${count(namespace.workers.length)} of ${count(namespace.workerIds)} worker IDs leased. `,
+      lane(namespace.laneLeadMillis, ageMillis)),
+    namespace.holdLeftMillis != null && tag(`new leases on hold for ${left(namespace.holdLeftMillis)}`, 'warning'),
   ];
   const headings = rows.length > 0 ? ['Holder', 'Worker ID', 'Skew', 'Lease left', 'Renewed'] : [];
   return table(`Leases in ${namespace.name}`, caption, headings, rows);
 }
 
-export function showGuard(guard) {
-  if (guard == null) {
-    show('guard-state');
+function lane(leadMillis, ageMillis) {
+  if (leadMillis == null) return 'The lane has not been used.';
+  const lead = leadMillis - ageMillis;
+  return `The lane is ${duration(Math.abs(lead))} ${lead > 0 ? 'ahead of' : 'behind'} the database’s time.`;
+}
+
+export function showGuard(guard, reading) {
+  dim('guard', reading?.isOld);
+  if (reading == null) {
+    show('guard-state', status('Unknown', 'none'));
     show('guard', empty(NOT_READ));
     return;
   }
   const [name, level, meaning] = GUARD_STATES[guard.state] ?? [sentence(guard.state), 'none', ''];
-  show('guard-state', status(name, level));
-  show('guard', element('p', { class: 'quiet' }, meaning), guard.state !== 'UNAVAILABLE' && facts([
+  show('guard-state', reading.isOld ? status('Unknown', 'none') : status(name, level));
+  show('guard', element('p', { class: 'quiet' }, reading.isOld ? oldNote(reading) : meaning), facts([
+    reading.isOld && ['State', name],
     guard.maxLostMillis != null && ['Covers a loss of', duration(guard.maxLostMillis)],
     ['Generation', count(guard.generation)],
-    ['Last change', guard.lastChangeAgeMillis == null ? 'never' : ago(guard.lastChangeAgeMillis)],
+    ['Last change', guard.lastChangeAgeMillis == null ? 'never' : ago(guard.lastChangeAgeMillis + reading.ageMillis)],
     guard.fencePending && ['New server', marked('fenced at its first grant', 'warning')],
     ['Uncovered keys', guard.uncoveredKeys.length > 0 ? marked(firstNames(guard.uncoveredKeys), 'warning') : 'none'],
     ['Region', guard.regionCount > 1 ? `${guard.region} of ${guard.regionCount}` : 'none'],

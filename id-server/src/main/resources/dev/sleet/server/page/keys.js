@@ -1,11 +1,11 @@
 // The table of keys, with its search and its pages.
 
-import { get, repeat } from './api.js';
-import { byId, empty, marked, quiet, show, table, tag } from './dom.js';
-import { NOTHING, count, duration, roughCount } from './words.js';
+import { get } from './api.js';
+import { byId, element, empty, marked, quiet, show, table, tag } from './dom.js';
+import { NOTHING, ago, count, duration, roughCount } from './words.js';
 
-const REFRESH_MILLIS = 3_000;
 const TYPING_PAUSE_MILLIS = 250;
+const HEADINGS = ['Key', 'IDs a second', 'Buffered', 'Lasts', 'Counter', 'Values left', 'Maximum'];
 
 /** The alert rules call a key low from here on. */
 const LOW_BUFFER_MILLIS = 60_000;
@@ -14,44 +14,87 @@ const LOW_BUFFER_MILLIS = 60_000;
 let earlierPages = [];
 let nextAfter = null;
 let latestRequest = 0;
+let shownQuery = null;
+
+/** The latest page that came from the database: {query, keys, nextAfter, at}. */
+let lastRead = null;
 
 export function startKeys() {
   let typing;
+  byId('search').value = new URLSearchParams(location.search).get('search') ?? '';
   byId('search').addEventListener('input', () => {
     clearTimeout(typing);
-    typing = setTimeout(turnTo, TYPING_PAUSE_MILLIS, []);
+    typing = setTimeout(search, TYPING_PAUSE_MILLIS);
   });
   byId('previous').addEventListener('click', () => earlierPages.length > 0 && turnTo(earlierPages.slice(0, -1)));
   byId('next').addEventListener('click', () => nextAfter != null && turnTo([...earlierPages, nextAfter]));
-  repeat(REFRESH_MILLIS, load);
+}
+
+/** The address holds the search, so that a reload or a link keeps it. */
+function search() {
+  const text = byId('search').value.trim();
+  history.replaceState(null, '', text ? `?${new URLSearchParams({ search: text })}` : location.pathname);
+  turnTo([]);
 }
 
 function turnTo(pages) {
   earlierPages = pages;
   nextAfter = null;
-  load();
+  loadKeys();
 }
 
-async function load() {
+export async function loadKeys() {
   const request = ++latestRequest;
-  const search = byId('search').value.trim();
-  const query = new URLSearchParams({ search, after: earlierPages.at(-1) ?? '' });
-  try {
-    const page = await get(`v1/keys?${query}`);
-    if (request === latestRequest) showPage(page, search);
-  } catch (error) {
-    if (request === latestRequest) show('keys-note', marked(`This list is out of date. ${error.message}`, 'warning'));
+  const text = byId('search').value.trim();
+  const query = new URLSearchParams({ search: text, after: earlierPages.at(-1) ?? '' }).toString();
+  const { page, error } = await get(`v1/keys?${query}`).then((page) => ({ page }), (error) => ({ error }));
+  if (request !== latestRequest) return;
+
+  if (page && page.databaseError == null) {
+    lastRead = { query, keys: troubleFirst(page), nextAfter: page.nextAfter, at: Date.now() };
+    showStored(lastRead.keys, text);
+  } else {
+    showUnreadable(lastRead?.query === query ? lastRead : null, page, error);
   }
+  showPager();
+  if (query !== shownQuery) byId('keys').firstChild?.scrollTo(0, 0);
+  shownQuery = query;
 }
 
-function showPage(page, search) {
-  nextAfter = page.nextAfter;
-  show('keys', page.keys.length > 0
-    ? table('Keys', null, ['Key', 'IDs a second', 'Buffered', 'Lasts', 'Counter', 'Headroom'], page.keys.map(row))
-    : empty(search ? `No key contains “${search}”.` : 'There are no keys yet. Create one with: sleet key create order'));
-  show('keys-note', page.databaseError
-    ? marked('The database cannot be read, so these are only the keys in this server’s memory.', 'warning')
-    : page.keys.length > 0 && 'Rates and buffers are this server’s. Headroom is what is left below the key’s maximum.');
+function troubleFirst({ inTrouble, keys }) {
+  const names = new Set(inTrouble.map((key) => key.name));
+  return [...inTrouble, ...keys.filter((key) => !names.has(key.name))];
+}
+
+function showStored(keys, text) {
+  nextAfter = lastRead.nextAfter;
+  show('keys', keys.length > 0 ? table('Keys', null, HEADINGS, keys.map((key) => row(key, key, false))) : noKeys(text));
+  show('keys-note', keys.length > 0 && 'Rates and buffers are this server’s. Keys that are nearly used up come first.');
+}
+
+function noKeys(text) {
+  if (text) return empty(`No key contains “${text}”.`);
+  if (earlierPages.length > 0) return empty('There are no more keys.');
+  return empty('There are no keys yet. Create one with ', element('code', {}, 'sleet key create order'),
+    '. If this server was given a database, give the command the same one.');
+}
+
+/** Shows the earlier reading of this page if there is one, and otherwise what the server has in memory. */
+function showUnreadable(earlier, page, error) {
+  const inMemory = new Map(page?.keys.map((key) => [key.name, key]));
+  const rows = earlier?.keys.length > 0
+    ? earlier.keys.map((key) => row(key, inMemory.get(key.name), true))
+    : [...inMemory.values()].map((key) => row(key, key, true));
+  nextAfter = (earlier ?? page)?.nextAfter;
+  const cause = error ? `The keys cannot be read. ${error.message}` : 'The keys cannot be read from the database.';
+  const source = earlier?.keys.length > 0
+    ? `The dimmed figures were read ${ago(Date.now() - earlier.at)}.`
+    : 'These are only the keys in this server’s memory.';
+  show('keys', rows.length > 0 && table('Keys', null, HEADINGS, rows));
+  show('keys-note', marked(rows.length > 0 ? `${cause} ${source}` : cause, 'warning'));
+}
+
+function showPager() {
   byId('pager').hidden = earlierPages.length === 0 && nextAfter == null;
   // Not "disabled", which would take the keyboard's focus away at the last page.
   byId('previous').ariaDisabled = earlierPages.length === 0;
@@ -59,14 +102,31 @@ function showPage(page, search) {
   show('page-number', `Page ${earlierPages.length + 1}`);
 }
 
-function row(key) {
-  const name = [key.name, key.nearlyUsedUp && tag('nearly used up', 'warning')];
-  const stored = key.next == null ? [NOTHING, NOTHING] : [count(key.next), roughCount(key.headroom)];
-  if (key.idsBuffered == null) return [name, NOTHING, NOTHING, quiet('not in use here'), ...stored];
-  return [name, roughCount(key.idsPerSecond), count(key.idsBuffered), lasts(key), ...stored];
+/** The stored figures may be old while the buffers' are not. Without fresh buffers, the whole row is as it was read. */
+function row(stored, buffers, isOld) {
+  const aged = (cells) => (isOld ? cells.map((cell) => element('span', { class: 'old' }, cell)) : cells);
+  const level = stored.usedUp ? 'critical' : stored.nearlyUsedUp && 'warning';
+  const name = [
+    stored.name,
+    stored.period && tag(`date ${stored.period}`),
+    level && aged([tag(stored.usedUp ? 'used up' : 'nearly used up', level)]),
+    stored.settings && element('div', { class: 'quiet' }, stored.settings),
+  ];
+  return [name, ...(buffers ? bufferCells(buffers) : aged(bufferCells(stored))), ...aged(storedCells(stored, level))];
 }
 
-function lasts({ idsBuffered, idsPerSecond }) {
+function storedCells({ next, headroom, maxValue }, level) {
+  if (next == null) return [NOTHING, NOTHING, NOTHING];
+  const left = maxValue == null && !level ? NOTHING : marked(roughCount(headroom), level);
+  return [count(next), left, maxValue == null ? quiet('none') : count(maxValue)];
+}
+
+function bufferCells({ idsBuffered, idsPerSecond }) {
+  if (idsBuffered == null) return [NOTHING, NOTHING, quiet('not loaded here')];
+  return [roughCount(idsPerSecond), count(idsBuffered), lasts(idsBuffered, idsPerSecond)];
+}
+
+function lasts(idsBuffered, idsPerSecond) {
   if (idsBuffered === 0) return marked('empty', 'critical');
   const millis = (1_000 * idsBuffered) / idsPerSecond;
   return millis > 30 * 86_400_000 ? quiet('idle') : marked(duration(millis), millis < LOW_BUFFER_MILLIS && 'warning');

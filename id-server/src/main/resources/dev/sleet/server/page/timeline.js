@@ -15,12 +15,12 @@ const LEVELS = { ALARM: 'critical', WARNING: 'warning', INFO: 'none' };
 /** When each event happened by this browser's clock. It is worked out once, so that it does not flicker. */
 let timesByKey = new Map();
 
-export function showTimeline({ modes, events, advice }) {
+export function showTimeline({ modes, events, advice }, silentMillis) {
   const span = Math.min(Math.max(modes.at(-1).ageMillis, 1), LONGEST_SPAN_MILLIS);
-  show('modes', strip(modes, span), element('div', { class: 'axis' }, quiet(ago(span)), quiet('now')));
+  show('modes', strip(modes, span), element('div', { class: 'axis' }, quiet(ago(span + silentMillis)), quiet(ago(silentMillis))));
 
   timesByKey = new Map(events.map((event) =>
-    [keyOf(event), timesByKey.get(keyOf(event)) ?? new Date(Date.now() - event.ageMillis)]));
+    [keyOf(event), timesByKey.get(keyOf(event)) ?? new Date(Date.now() - silentMillis - event.ageMillis)]));
   show('events', events.map((event) => eventItem(event, advice[event.code])));
 }
 
@@ -52,7 +52,7 @@ function eventItem(event, advice) {
         status(sentence(event.code), LEVELS[event.severity]),
         element('span', { class: 'gist quiet' }, event.message)),
       element('div', { class: 'more' },
-        element('p', {}, element('code', {}, event.code), ': ', event.message),
+        element('p', {}, element('code', {}, event.code), ' ', event.subject),
         adviceList(advice))));
 }
 

@@ -4,9 +4,6 @@ import { adviceList } from './advice.js';
 import { byId, element, marked, show, status, tag } from './dom.js';
 import { NOTHING, duration, roughCount, sentence, signedDuration } from './words.js';
 
-/** Sleet warns of a skew from here on. */
-export const NOTABLE_SKEW_MILLIS = 1_000;
-
 const CAUSES = {
   NONE: 'IDs come from memory',
   CLOCK_ROLLBACK: 'the clock went back',
@@ -23,25 +20,33 @@ export function showVerdict(verdict, advice) {
   byId('verdict').dataset.level = verdict.level;
   show('headline', verdict.headline);
   show('summary', verdict.summary);
+  const isFirstOfItsCode = (finding) => verdict.findings.find(({ code }) => code === finding.code) === finding;
   show('findings', verdict.findings.map((finding) =>
     element('li', {},
       element('h3', {}, status('', finding.level), finding.text, finding.code && tag(finding.code)),
-      finding.detail && element('p', { class: 'detail' }, finding.detail),
-      adviceList(advice[finding.code]))));
+      finding.detail && element('p', { class: 'detail' }, withCode(finding.detail)),
+      isFirstOfItsCode(finding) && adviceList(advice[finding.code]))));
 }
+
+const withCode = (text) => text.split('`').map((piece, place) => (place % 2 === 0 ? piece : element('code', {}, piece)));
 
 export function showFigures(server, database) {
   const isFallback = server.cause !== 'NONE' && server.cause !== 'SEGMENTS_ONLY';
   const hasLease = server.worker != null;
-  const isSkewed = Math.abs(server.skewMillis) > NOTABLE_SKEW_MILLIS;
   show('figures',
     figure('Mode', marked(sentence(server.mode), isFallback && 'warning'), CAUSES[server.cause] ?? sentence(server.cause)),
     figure('Worker ID', hasLease ? String(server.worker) : NOTHING, `up for ${duration(server.uptimeMillis)}`),
     figure('Lease left', hasLease ? duration(server.leaseLeftMillis) : NOTHING, `${roughCount(server.reserveLeft)} IDs in reserve`),
-    figure('Clock skew', marked(signedDuration(server.skewMillis), isSkewed && 'warning'), 'against the database'),
+    figure('Clock skew', marked(signedDuration(server.skewMillis), server.skewed && 'warning'),
+      database.failing ? 'when last measured' : 'against the database'),
     figure('Database',
       marked(database.failing ? 'Failing' : 'Answering', database.failing && 'warning'),
-      database.grants > 0 ? `${duration(database.grantMillis / database.grants)} for a segment` : 'no segment needed yet'));
+      databaseNote(database)));
+}
+
+function databaseNote({ failing, grants, grantMillis }) {
+  if (failing) return 'see the top of the page';
+  return grants > 0 ? `${duration(grantMillis / grants)} for a segment` : 'no segment needed yet';
 }
 
 function figure(name, value, note) {

@@ -11,7 +11,7 @@ export const count = (value) => BigInt(value).toLocaleString('en');
 /** Writes a size, as in "245 million". */
 export function roughCount(value) {
   const size = Number(value);
-  if (size >= 1e15) return 'no maximum';
+  if (size >= 1e15) return count(value);
   return size < 1e6 ? count(Math.round(size)) : compactFormat.format(size);
 }
 

@@ -67,6 +67,7 @@ final class Routes {
                 new Route(ISSUING, "/v1/keys/{key}/runs", mayDrawKey, runs::keyRuns),
                 new Route(AS_LEAF, "/decodeSnowflakeId", mayRead, leaf::decode),
                 new Route(READING, "/v1/ids/{id}", mayRead, status::decode),
+                new Route(READING, "/v1/decode", mayRead, status::decodeText),
                 new Route(READING, "/v1/status", mayRead, status::report),
                 new Route(READING, "/v1/keys", mayRead, status::keys),
                 new Route(READING, "/metrics", mayRead, health::metrics),

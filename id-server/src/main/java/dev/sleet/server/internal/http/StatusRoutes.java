@@ -46,7 +46,14 @@ final class StatusRoutes {
     void decode(RoutingContext context) {
         String format = Objects.requireNonNullElse(
                 Parameters.query(context, List.of("format")).get("format"), "auto");
-        answer(context, Replies.JSON, dashboard().decode(context.pathParam("id"), format));
+        answer(context, Replies.JSON, dashboard().decodeOne(context.pathParam("id"), format));
+    }
+
+    void decodeText(RoutingContext context) {
+        MultiMap query = Parameters.query(context, List.of("text", "format"));
+        String text = Objects.requireNonNullElse(query.get("text"), "");
+        String format = Objects.requireNonNullElse(query.get("format"), "auto");
+        answer(context, Replies.JSON, dashboard().decodeAll(text, format));
     }
 
     private void answer(RoutingContext context, CharSequence contentType, Future<Buffer> body) {

@@ -74,14 +74,22 @@ public final class Dashboard {
         return keyPages.page(search, after);
     }
 
-    /** Returns the JSON of /v1/ids/{id}. It needs the database only once, to learn whether there are regions. */
-    public Future<Buffer> decode(String pasted, String format) {
+    /** Returns the JSON of /v1/ids/{id}. */
+    public Future<Buffer> decodeOne(String id, String format) {
+        return decoding(format).map(decoding -> decoding.one(id).toBuffer());
+    }
+
+    /** Returns the JSON of /v1/decode. */
+    public Future<Buffer> decodeAll(String text, String format) {
+        return decoding(format).map(decoding -> decoding.all(text).toBuffer());
+    }
+
+    /** It needs the database only once, to learn whether there are regions. */
+    private Future<Decoding> decoding(String format) {
         Future<?> regionsKnown = lastOverview == null ? overviewIfQuick() : Future.succeededFuture();
         return regionsKnown.map(known -> {
             DatabaseSettings settings = lastOverview == null ? null : lastOverview.settings();
-            int regionCount = settings == null ? 1 : settings.regionCount();
-            return Decoding.decode(pasted, format, served.generator().layout(), regionCount)
-                    .toBuffer();
+            return new Decoding(served.generator().layout(), settings == null ? 1 : settings.regionCount(), format);
         });
     }
 
@@ -91,14 +99,18 @@ public final class Dashboard {
     }
 
     private Future<Buffer> makeReport() {
+        Future<KeysInMemory> memory = keysInMemory.get();
         return overviewIfQuick()
-                .compose(readOrNot -> keysInMemory.get())
+                .compose(readOrNot -> memory)
                 .map(keys -> json.of(snapshot(keys)).toBuffer());
     }
 
+    /** Fails if the fleet cannot be read, as an empty list would say that no key is low. */
     private Future<List<Key>> lowKeys() {
         return overviewIfQuick()
-                .map(readOrNot -> lastOverview == null || whyUnreadable() != null ? List.of() : lastOverview.lowKeys());
+                .compose(readOrNot -> lastOverview == null || whyUnreadable() != null
+                        ? Future.failedFuture(whyUnreadable())
+                        : Future.succeededFuture(lastOverview.lowKeys()));
     }
 
     private Snapshot snapshot(KeysInMemory keys) {
@@ -118,6 +130,7 @@ public final class Dashboard {
         return new Snapshot(
                 served.generator().namespace(),
                 served.generator().layout(),
+                served.notice(),
                 stopping.getAsBoolean(),
                 generator,
                 database,

@@ -1,8 +1,10 @@
 package dev.sleet.server.internal.status;
 
+import dev.sleet.admin.Figures;
 import dev.sleet.admin.IdAdmin;
 import dev.sleet.admin.Key;
 import dev.sleet.admin.KeyPage;
+import dev.sleet.admin.KeySettings;
 import dev.sleet.core.UnavailableException;
 import dev.sleet.segment.AllocatorStatus;
 import io.vertx.core.AsyncResult;
@@ -15,10 +17,13 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -82,11 +87,11 @@ final class KeyPages {
             readsQueued--;
             return background.pause(MILLIS_BETWEEN_READS);
         });
-        return stored.transform(outcome -> outcome.cause() instanceof IllegalArgumentException badQuery
-                ? Future.failedFuture(badQuery)
-                : low.compose(inTrouble -> keysInMemory
-                        .get()
-                        .map(memory -> merge(query, outcome, inTrouble, memory).toBuffer())));
+        Future<KeysInMemory> memory = keysInMemory.get();
+        return Future.join(stored, low, memory)
+                .transform(all -> stored.cause() instanceof IllegalArgumentException badQuery
+                        ? Future.failedFuture(badQuery)
+                        : memory.map(keys -> merge(query, stored, low, keys).toBuffer()));
     }
 
     private Future<KeyPage> readDatabase(Query query) {
@@ -98,8 +103,10 @@ final class KeyPages {
         return latestRead.timeout(Dashboard.PATIENCE_MILLIS, TimeUnit.MILLISECONDS);
     }
 
-    private static JsonObject merge(Query query, AsyncResult<KeyPage> read, List<Key> low, KeysInMemory memory) {
-        KeyPage stored = read.succeeded() ? read.result() : new KeyPage(List.of(), null);
+    private static JsonObject merge(
+            Query query, AsyncResult<KeyPage> read, AsyncResult<List<Key>> low, KeysInMemory memory) {
+        Throwable failure = read.failed() ? read.cause() : low.cause();
+        KeyPage stored = failure == null ? read.result() : new KeyPage(List.of(), null);
         NavigableMap<String, JsonObject> byName = new TreeMap<>();
         memory.find(query.search(), query.after(), KEYS_PER_PAGE + 1)
                 .forEach(name -> byName.put(name, new JsonObject().put("name", name)));
@@ -110,15 +117,17 @@ final class KeyPages {
                 .map(key -> withBuffers(key.getValue(), memory.byName().get(key.getKey())))
                 .toList();
         boolean hasMore = byName.size() > KEYS_PER_PAGE || stored.nextAfter() != null;
-        List<JsonObject> inTrouble = low.stream()
-                .filter(key -> key.name().toLowerCase(Locale.ROOT).contains(query.search()))
-                .map(key -> withBuffers(storedFigures(key), memory.byName().get(key.name())))
-                .toList();
+        List<JsonObject> inTrouble = (failure == null ? low.result() : List.<Key>of())
+                .stream()
+                        .filter(key -> key.name().toLowerCase(Locale.ROOT).contains(query.search()))
+                        .map(key ->
+                                withBuffers(storedFigures(key), memory.byName().get(key.name())))
+                        .toList();
         return new JsonObject()
                 .put("inTrouble", inTrouble)
                 .put("keys", keys)
                 .put("nextAfter", hasMore ? keys.get(keys.size() - 1).getString("name") : null)
-                .put("databaseError", read.succeeded() ? null : describe(read.cause()));
+                .put("databaseError", failure == null ? null : describe(failure));
     }
 
     private static String describe(Throwable failure) {
@@ -133,8 +142,22 @@ final class KeyPages {
                 .put("headroom", Long.toString(key.headroom()))
                 .put("maxValue", Objects.toString(key.maxValue(), null))
                 .put("period", key.period())
+                .put("settings", describe(key.settings()))
                 .put("nearlyUsedUp", key.isNearlyUsedUp())
                 .put("usedUp", key.isUsedUp());
+    }
+
+    /** Returns the settings other than the maximum in words, or null if the row has none. */
+    private static @Nullable String describe(KeySettings set) {
+        String words = Stream.of(
+                        Optional.ofNullable(set.minStep()).map(step -> "min step " + Figures.count(step)),
+                        Optional.ofNullable(set.maxStep()).map(step -> "max step " + Figures.count(step)),
+                        Optional.ofNullable(set.prefetchAt()).map(share -> "prefetch at " + Figures.share(share)),
+                        Optional.ofNullable(set.segmentLifetime())
+                                .map(time -> "segment lifetime " + Figures.duration(time)))
+                .flatMap(Optional::stream)
+                .collect(Collectors.joining(", "));
+        return words.isEmpty() ? null : words;
     }
 
     private static JsonObject withBuffers(JsonObject json, AllocatorStatus.@Nullable Key key) {

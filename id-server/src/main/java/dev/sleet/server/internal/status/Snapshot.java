@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 record Snapshot(
         String namespace,
         IdLayout layout,
+        @Nullable String notice,
         boolean stopping,
         HybridStatus generator,
         DatabaseStatus database,

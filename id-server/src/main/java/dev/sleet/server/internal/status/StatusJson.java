@@ -3,6 +3,7 @@ package dev.sleet.server.internal.status;
 import dev.sleet.admin.DatabaseSettings;
 import dev.sleet.admin.Figures;
 import dev.sleet.admin.Finding;
+import dev.sleet.admin.Findings;
 import dev.sleet.admin.Guard;
 import dev.sleet.admin.Namespace;
 import dev.sleet.admin.Overview;
@@ -64,6 +65,7 @@ final class StatusJson {
         return new JsonObject()
                 .put("namespace", now.namespace())
                 .put("layout", Figures.layout(now.layout()))
+                .put("notice", now.notice())
                 .put("mode", generator.mode())
                 .put("cause", generator.cause())
                 .put("canIssue", generator.canIssueSoon())
@@ -71,6 +73,7 @@ final class StatusJson {
                         "worker",
                         generator.worker().isPresent() ? generator.worker().getAsInt() : null)
                 .put("skewMillis", generator.skew().toMillis())
+                .put("skewed", Findings.isNotableSkew(generator.skew()))
                 .put("leaseLeftMillis", generator.leaseLeft().toMillis())
                 .put("reserveLeft", generator.reserveLeft())
                 .put("laneBuffered", generator.idsBuffered())
@@ -100,6 +103,7 @@ final class StatusJson {
                 .put("ageMillis", uptime.minus(raised.at()).toMillis())
                 .put("code", raised.event().code())
                 .put("severity", raised.event().code().severity())
+                .put("subject", raised.event().subject())
                 .put("message", raised.event().message());
     }
 
@@ -124,13 +128,17 @@ final class StatusJson {
                         .put("layout", Figures.layout(namespace.layout()))
                         .put("workerIds", namespace.workerIds())
                         .put("holdLeftMillis", millisBetween(overview.databaseTime(), namespace.heldUntil()))
+                        .put("laneLeadMillis", millisBetween(overview.databaseTime(), namespace.laneTime()))
                         .put(
                                 "workers",
                                 namespace.workers().stream()
                                         .map(StatusJson::worker)
                                         .toList()))
                 .toList();
-        return new JsonObject().put("ageMillis", age.toMillis()).put("namespaces", namespaces);
+        return new JsonObject()
+                .put("ageMillis", age.toMillis())
+                .put("databaseTime", Figures.instant(overview.databaseTime()))
+                .put("namespaces", namespaces);
     }
 
     private static JsonObject worker(Namespace.Worker worker) {

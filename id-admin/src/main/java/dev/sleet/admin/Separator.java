@@ -1,6 +1,5 @@
-package dev.sleet.cli.input;
+package dev.sleet.admin;
 
-import dev.sleet.admin.PastedIds;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
@@ -35,7 +34,7 @@ enum Separator {
     /** Returns the row's cells as bare text. */
     List<String> split(String row) {
         if (this == NONE) {
-            return List.of(PastedIds.bare(row));
+            return List.of(IdForms.bare(row));
         }
         boolean bordered = this == BAR && row.startsWith("|") && row.strip().endsWith("|");
         return parse(bordered ? row.substring(1) : row, format().setLenientEof(true))
@@ -62,7 +61,7 @@ enum Separator {
         try (CSVParser parser = CSVParser.parse(row, format.get())) {
             return Optional.of(parser.getRecords().stream()
                     .flatMap(record -> record.stream())
-                    .map(PastedIds::bare)
+                    .map(IdForms::bare)
                     .toList());
         } catch (IOException | UncheckedIOException malformed) {
             return Optional.empty();
