@@ -42,27 +42,34 @@ class SleetTest {
     }
 
     @Test
-    void theManualNamesEveryOption() throws IOException {
-        assertThat(Files.readString(Path.of("../docs/cli.md")) + Files.readString(Path.of("../docs/server.md")))
-                .contains(allUnder(commandLine())
-                        .flatMap(command -> command.getCommandSpec().options().stream())
-                        .map(option -> option.longestName())
-                        .toList());
+    void theManualNamesEveryCommandAndItsExamplesParse() throws IOException {
+        String manual = Files.readString(Path.of("../docs/command.md"));
+
+        assertThat(commandLine().getSubcommands().keySet())
+                .allSatisfy(name -> assertThat(manual).contains("`" + name + "`"));
+        assertThat(manual.lines().filter(line -> line.matches("(\\$ )?sleet .*")))
+                .hasSizeGreaterThan(10)
+                .allSatisfy(line -> assertThat(commandLine()
+                                .parseArgs(argumentsOf(line.replace("$ ", "")))
+                                .errors())
+                        .isEmpty());
     }
 
     @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "migrate",
-                "status",
-                "key list",
-                "key create a",
-                "key set a --min-step 5",
-                "advance",
-                "tune a --rate 1 --survive 1m"
-            })
-    void onlyDemoAndNextRunWithNoUrl(String line) {
+    @ValueSource(strings = {"migrate", "status", "advance", "tune a --rate 1 --survive 1m"})
+    void anOperatorsCommandsNeedAUrl(String line) {
         Run.sleet(line.split(" ", -1)).failed(ExitCode.BAD_INPUT, "SLEET_URL");
+    }
+
+    @Test
+    void theHintOnThePageWorksWithNoSetUp(@TempDir Path home) {
+        Map<String, String> environment = Map.of("HOME", home.toString());
+
+        Run created = Run.with(environment, new byte[0], "key", "create", "order");
+
+        assertThat(created.succeeded().err()).contains("embedded file");
+        assertThat(Run.with(environment, new byte[0], "next", "--key", "order").ids())
+                .containsExactly(1L);
     }
 
     @Test
