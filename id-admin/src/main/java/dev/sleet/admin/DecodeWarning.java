@@ -46,7 +46,7 @@ final class DecodeWarning {
             return "has a time in the future, so it may not be of the layout " + Figures.layout(layout) + ".";
         }
         if (time.isBefore(layout.epoch().plus(MINUTE))) {
-            return "is from the layout's first minute. It may be a key's value, which has no parts.";
+            return "is from the layout's first minute. It may be a key's counter, which has no parts.";
         }
         // A spreadsheet keeps 15 digits. An ID from the last minute has had no time to pass through one.
         boolean looksRounded =

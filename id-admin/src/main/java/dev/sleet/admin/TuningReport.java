@@ -45,7 +45,7 @@ public record TuningReport(
     public record FailoverGap(long today, long proposed) {}
 
     /**
-     * One process from its start until its step has settled, from the real allocator in simulated time.
+     * One process from its start until its step has settled, simulated with the allocator's own rule for steps.
      *
      * @param minStep the setting that was simulated
      * @param maxStep likewise

@@ -3,7 +3,12 @@ package dev.sleet.admin;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import dev.sleet.segment.AllocatorStatus;
+import dev.sleet.segment.IdDatabase;
+import dev.sleet.segment.ManualTime;
+import dev.sleet.segment.SegmentAllocator;
 import java.time.Duration;
+import java.time.Instant;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -44,6 +49,32 @@ class SimulationTest {
         assertThat(outcome.outageSurvived()).isCloseTo(Duration.ofSeconds(44), Duration.ofMillis(200));
         assertThat(outcome.idsLostPerRestart()).isCloseTo(104_000, withinPercentage(1));
         assertThat(outcome.stalls()).isZero();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"3, 3000, false", "200, 600, false", "5000, 60, false", "200, 2700, true"})
+    void theSimulationAgreesWithTheRealAllocator(int rate, int seconds, boolean guard) {
+        ManualTime time = ManualTime.startingAt(Instant.parse("2030-01-01T00:00:00Z"));
+        try (IdDatabase db = IdDatabase.inMemory(time)) {
+            IdAdmin.of(db).configure(settings -> settings.withGuardEnabled(guard));
+            SegmentAllocator allocator = SegmentAllocator.builder(db).build();
+            allocator.createKey("order", 1);
+            allocator.warm("order");
+            int idsPerCall = Math.max(1, rate / 200);
+            for (int drawn = 0; drawn < rate * seconds; drawn += idsPerCall) {
+                time.advance(Duration.ofSeconds(idsPerCall).dividedBy(rate));
+                allocator.generator("order").nextIds(idsPerCall);
+            }
+
+            TuningReport.Outcome outcome = Simulation.run(
+                    KeySettings.NONE, new Workload(rate, OUTAGE, Duration.ofSeconds(seconds)), Duration.ZERO);
+
+            AllocatorStatus.Key real = allocator.status().keys().get(0);
+            assertThat(outcome.step()).isCloseTo(real.step(), withinPercentage(5));
+            if (!guard) {
+                assertThat(outcome.idsLostPerRestart()).isCloseTo(real.idsBuffered(), withinPercentage(5));
+            }
+        }
     }
 
     @Test

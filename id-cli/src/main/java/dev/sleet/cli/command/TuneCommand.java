@@ -96,7 +96,8 @@ public final class TuneCommand implements Callable<Integer> {
             table.row("gap after a failover, at most", Figures.count(gap.today()), Figures.count(gap.proposed()));
         }
         table.print(terminal, "  ");
-        terminal.print("\nThese are one process's figures, from the real allocator in simulated time. They assume the");
+        terminal.print(
+                "\nThese are one process's figures, simulated with the allocator's rule for steps. They assume the");
         terminal.print("allocator's defaults for whatever the key's row does not set.\n\nWhy");
         report.reasons().forEach(reason -> terminal.print("  " + reason));
         terminal.print("");

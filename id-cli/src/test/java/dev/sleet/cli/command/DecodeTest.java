@@ -145,7 +145,7 @@ class DecodeTest {
     @Test
     void warnsOnceOfValuesThatAreNotOfTheLayout() {
         assertThat(decode("5000\n5001").succeeded().err())
-                .contains("key's value", "2 IDs")
+                .contains("key's counter", "2 IDs")
                 .hasLineCount(1);
         assertThat(decode("" + (Long.MAX_VALUE - 1)).succeeded().err()).contains("future", "layout default");
     }

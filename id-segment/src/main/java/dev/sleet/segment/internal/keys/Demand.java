@@ -7,6 +7,6 @@ package dev.sleet.segment.internal.keys;
  * @param lastingIdsPerSecond the latest rate that was measured over a second or more
  * @param recentIds how many IDs were used over about the last two segments
  */
-record Demand(double idsPerSecond, double lastingIdsPerSecond, long recentIds) {
+public record Demand(double idsPerSecond, double lastingIdsPerSecond, long recentIds) {
     static final Demand NONE = new Demand(0, 0, 0);
 }

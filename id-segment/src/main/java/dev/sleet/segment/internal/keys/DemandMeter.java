@@ -1,7 +1,7 @@
 package dev.sleet.segment.internal.keys;
 
 /** Measures a key's demand in windows that run from one load to a later one. Guarded by its buffer's monitor. */
-final class DemandMeter {
+public final class DemandMeter {
     /** A burst counts as if spread over this long, or a hundred quick calls would look like millions a second. */
     private static final long SHORTEST_WINDOW_NANOS = 1_000_000_000;
 
@@ -10,11 +10,11 @@ final class DemandMeter {
     private float previousIdsPerSecond;
     private long previousIds;
 
-    DemandMeter(long nowNanos) {
+    public DemandMeter(long nowNanos) {
         this.windowStartNanos = nowNanos;
     }
 
-    Demand read(long idsUsed, long nowNanos) {
+    public Demand read(long idsUsed, long nowNanos) {
         long elapsedNanos = nowNanos - windowStartNanos;
         long ids = idsUsed - usedAtWindowStart;
         double idsPerSecond = ids * 1e9 / Math.max(elapsedNanos, SHORTEST_WINDOW_NANOS);
@@ -24,7 +24,7 @@ final class DemandMeter {
     }
 
     /** Starts a new window, if the current one is long enough to have told something. */
-    void closeWindow(long idsUsed, long nowNanos) {
+    public void closeWindow(long idsUsed, long nowNanos) {
         if (nowNanos - windowStartNanos >= SHORTEST_WINDOW_NANOS) {
             startWindow(read(idsUsed, nowNanos).idsPerSecond(), idsUsed - usedAtWindowStart, idsUsed, nowNanos);
         }

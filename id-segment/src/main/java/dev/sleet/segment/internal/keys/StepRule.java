@@ -46,7 +46,7 @@ public record StepRule(Tuning defaults, int growth, long usualMaxStep) {
     /**
      * Returns the size of the next segment. It is never less than the minimum step, or than what callers are waiting for.
      */
-    long step(Overrides row, Demand demand, long idsClaimed, KeyRequest.Room room) {
+    public long step(Overrides row, Demand demand, long idsClaimed, KeyRequest.Room room) {
         long safeStep = Math.max(room.belowSafeValue() / STEPS_BELOW_SAFE_VALUE, leastFor(demand.idsPerSecond()));
         long allowed = Math.min(safeStep, room.belowMaximum() / STEPS_PER_BOUNDED_RANGE);
         long needed = Math.max(defaults.with(row).minStep(), idsClaimed);

@@ -47,7 +47,7 @@ public record Tuning(long minStep, long maxStep, double prefetchAt, Duration seg
      * Returns how many IDs of the current segment may be used before a load starts. With one already waiting, that is
      * never, unless {@code minStep} has been raised since and the two together hold too little.
      */
-    long loadAfter(long currentSize, long idsAhead) {
+    public long loadAfter(long currentSize, long idsAhead) {
         long topUpAfter = currentSize + idsAhead - (minStep - share(minStep));
         return idsAhead > 0 ? topUpAfter : Math.min(share(currentSize), topUpAfter);
     }
