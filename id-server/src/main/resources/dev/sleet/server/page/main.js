@@ -45,6 +45,8 @@ function showLive(report) {
   showFigures(report.server, report.database);
   showDetails(report, 0);
   showRequests();
+  // A link cannot send the token.
+  byId('open-links').hidden = hasToken();
 }
 
 function showOutOfTouch(error) {
@@ -54,7 +56,8 @@ function showOutOfTouch(error) {
   showVerdict({
     level: 'critical',
     headline: error.status ? 'This server’s status cannot be read' : 'This server cannot be reached',
-    summary: `${error.message} Check that it runs.` + (last ? ` It sent the figures below ${ago(silentMillis)}.` : ''),
+    summary: error.message + (error.status ? '' : ' Check that it runs.')
+      + (last ? ` It sent the figures below ${ago(silentMillis)}.` : ''),
     findings: [],
   }, {});
   if (last) showDetails(last.report, silentMillis);
