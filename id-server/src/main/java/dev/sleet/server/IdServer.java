@@ -36,14 +36,14 @@ public final class IdServer implements AutoCloseable {
     private final ServerSettings settings;
     private final Duration drainTime;
     private final History history;
-private final @Nullable String notice;
+    private final @Nullable String notice;
     private final HttpService service;
 
     private IdServer(ServerSettings settings, Duration drainTime, History history, @Nullable String notice) {
         this.settings = settings;
         this.drainTime = drainTime;
         this.history = history;
-this.notice = notice;
+        this.notice = notice;
         this.service = HttpService.listen(settings);
     }
 

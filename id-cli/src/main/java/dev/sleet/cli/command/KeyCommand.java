@@ -48,8 +48,7 @@ public final class KeyCommand {
             @Option(names = "--start", paramLabel = "N", defaultValue = "1", description = "The first ID. Default: 1.")
                     long start,
             @Mixin KeyOptions options,
-            @Mixin JsonOption json)
-            {
+            @Mixin JsonOption json) {
         return withAdmin(admin -> {
             boolean created = admin.createKey(name, start, options.onTopOf(KeySettings.NONE, List.of()));
             Key key = admin.key(name);
@@ -84,8 +83,7 @@ public final class KeyCommand {
                             description = "Settings to clear, named as their options are.")
                     @Nullable
                     List<String> unset,
-            @Mixin JsonOption json)
-            {
+            @Mixin JsonOption json) {
         List<String> cleared = unset == null
                 ? List.of()
                 : unset.stream().map(KeyOptions::settingNamed).toList();
