@@ -106,8 +106,7 @@ final class StatusReader {
     private static GuardStatus.State stateOf(Tables tables, GuardReading reading) {
         boolean isMonitor = reading.access() == GuardReading.Access.READ_ONLY && !tables.mayUpdate("id_segment");
         return isMonitor
-                ? new GuardReading(GuardReading.Access.FULL, reading.row(), reading.server(), reading.nowMillis())
-                        .state()
+                ? new GuardReading(GuardReading.Access.FULL, reading.row(), reading.name(), reading.nowMillis()).state()
                 : reading.state();
     }
 

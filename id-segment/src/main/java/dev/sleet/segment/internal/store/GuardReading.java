@@ -8,11 +8,9 @@ import org.jspecify.annotations.Nullable;
  * The guard's row, beside the server and the clock that the transaction really found.
  *
  * @param row the row; {@link GuardRow#NEW} if it cannot be read
- * @param server null for a database that has no identity, such as SQLite
  * @param nowMillis the database's clock; 0 if the row cannot be read
  */
-public record GuardReading(
-        Access access, GuardRow row, @Nullable String server, long nowMillis) {
+public record GuardReading(Access access, GuardRow row, ServerName name, long nowMillis) {
     /** The advice for an account whose access is not {@link Access#FULL}. */
     public static final String NEEDED_GRANTS = "Grant this account SELECT and UPDATE on id_guard; SELECT, INSERT and"
             + " UPDATE on id_ceiling; and UPDATE (held_until) on id_namespace.";
@@ -30,7 +28,7 @@ public record GuardReading(
     }
 
     public static GuardReading unreadable(Access access) {
-        return new GuardReading(access, GuardRow.NEW, null, 0);
+        return new GuardReading(access, GuardRow.NEW, ServerName.UNKNOWN, 0);
     }
 
     /** Returns whether ceilings are kept and changes of server are looked for. */
@@ -48,6 +46,11 @@ public record GuardReading(
         return row.keepsChanging(nowMillis) ? GuardStatus.State.SUSPENDED : GuardStatus.State.ACTIVE;
     }
 
+    /** Returns null for a database that has no identity, such as SQLite. */
+    public @Nullable String server() {
+        return name.identity();
+    }
+
     public long generation() {
         return row.generation();
     }
@@ -57,6 +60,6 @@ public record GuardReading(
     }
 
     public GuardReading with(GuardRow written) {
-        return new GuardReading(access, written, server, nowMillis);
+        return new GuardReading(access, written, name, nowMillis);
     }
 }

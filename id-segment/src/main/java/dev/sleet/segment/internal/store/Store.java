@@ -11,7 +11,13 @@ public interface Store {
     enum Queue {
         LEASE,
         LANE,
-        KEYS
+        KEYS,
+
+        /**
+         * The failover guard's own. Its transactions end within two seconds, are tried once, pass the breaker, and fail
+         * on a read-only server, so that the next one looks for the primary.
+         */
+        GUARD
     }
 
     /**
@@ -26,6 +32,11 @@ public interface Store {
     CompletableFuture<?> migrate();
 
     DatabaseStatus.Breaker breaker();
+
+    /** Lets running transactions end, and closes the store's own connections. Requests fail until {@link #resume}. */
+    default void suspend() {}
+
+    default void resume() {}
 
     void close();
 }

@@ -6,8 +6,10 @@ import dev.sleet.core.internal.Region;
 import dev.sleet.segment.GuardStatus;
 import dev.sleet.segment.internal.store.GuardReading;
 import dev.sleet.segment.internal.store.GuardRow;
+import dev.sleet.segment.internal.store.ServerName;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import org.junit.jupiter.api.Test;
 
@@ -21,7 +23,8 @@ class GuardRulesTest {
     }
 
     private static GuardReading reading(GuardRow row, String server, long nowMillis) {
-        return new GuardReading(GuardReading.Access.FULL, row, server, nowMillis);
+        return new GuardReading(
+                GuardReading.Access.FULL, row, new ServerName(server, Map.of(), "", "", false, true), nowMillis);
     }
 
     @Test

@@ -3,10 +3,15 @@ package dev.sleet.segment.internal.store.jdbc;
 import dev.sleet.core.IdException.Reason;
 import dev.sleet.core.SetupException;
 import dev.sleet.core.internal.UserText;
+import dev.sleet.segment.internal.store.jdbc.dialect.MySqlName;
+import dev.sleet.segment.internal.store.jdbc.dialect.NameColumns;
+import dev.sleet.segment.internal.store.jdbc.dialect.PostgreSqlName;
+import dev.sleet.segment.internal.store.jdbc.dialect.SqliteName;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 
 /** The kinds of SQL that Sleet speaks, and the statements that differ between them. */
 public enum Dialect {
@@ -56,7 +61,10 @@ public enum Dialect {
                         SELECT set_config('application_name', 'sleet', true),
                                set_config('lock_timeout', '%ss', true),
                                set_config('statement_timeout', '%ss', true),
-                               set_config('idle_in_transaction_session_timeout', '%ss', true)""".formatted(
+                               set_config('idle_in_transaction_session_timeout', '%ss', true),
+                               set_config('sleet.session_commit', current_setting('synchronous_commit'), true),
+                               set_config('synchronous_commit',
+                                   REPLACE(current_setting('synchronous_commit'), 'off', 'on'), true)""".formatted(
                                 limits.lockSeconds(), limits.statementSeconds(), Limits.SILENCE_SECONDS));
             case SQLITE -> List.of("BEGIN IMMEDIATE");
         };
@@ -92,6 +100,14 @@ public enum Dialect {
             case MYSQL -> "SELECT TIMESTAMPDIFF(MICROSECOND, '1970-01-01', UTC_TIMESTAMP(3)) DIV 1000";
             case POSTGRESQL -> "SELECT CAST(FLOOR(EXTRACT(EPOCH FROM clock_timestamp()) * 1000) AS BIGINT)";
             case SQLITE -> "SELECT CAST(ROUND((julianday('now') - 2440587.5) * 86400000) AS INTEGER)";
+        };
+    }
+
+    NameColumns nameColumns(Function<String, List<String>> query) {
+        return switch (this) {
+            case MYSQL -> new MySqlName(query);
+            case POSTGRESQL -> new PostgreSqlName();
+            case SQLITE -> new SqliteName();
         };
     }
 

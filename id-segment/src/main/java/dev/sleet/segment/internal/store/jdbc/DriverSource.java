@@ -23,6 +23,7 @@ final class DriverSource implements DataSource {
     private final Properties properties = new Properties();
     private final Secrets secrets;
     private volatile int lastWritableHost;
+    private volatile int firstHost;
 
     DriverSource(String url, @Nullable String user, @Nullable String password) {
         this.secrets = new Secrets(url, password);
@@ -45,6 +46,11 @@ final class DriverSource implements DataSource {
         return Limits.CONNECT_SECONDS + (hostUrls.size() - 1) * Limits.ORDINARY.replySeconds();
     }
 
+    /** Has the host that last took writes tried last, as it may have fallen silent. */
+    void tryOtherHostsFirst() {
+        firstHost = lastWritableHost + 1;
+    }
+
     /** Returns whether PostgreSQL's driver is used with no wrapper. */
     boolean isPlainPostgreSql() {
         return driver.getClass().getName().equals(KnownDriver.POSTGRESQL.className);
@@ -60,7 +66,7 @@ final class DriverSource implements DataSource {
      * if that has become a replica. If none takes writes, a read-only one still serves reads.
      */
     private Connection openWritableHost() throws SQLException {
-        int first = lastWritableHost;
+        int first = firstHost;
         String readOnlyHost = null;
         SQLException failure = null;
         for (int tried = 0; tried < hostUrls.size(); tried++) {
@@ -71,6 +77,7 @@ final class DriverSource implements DataSource {
                     readOnlyHost = hostUrls.get(host);
                 } else {
                     lastWritableHost = host;
+                    firstHost = host;
                     return connection;
                 }
             } catch (SQLException e) {

@@ -23,11 +23,8 @@ import java.util.stream.Stream;
 
 /** The SQL for {@code id_guard} and {@code id_ceiling}. */
 final class JdbcGuard implements GuardTables {
-    // In a result, the guard's columns are followed by the identity, read_only and the clock, then a counter, then
-    // its ceiling.
-    private static final int IDENTITY_COLUMN = GuardSql.countOf(GUARD_COLUMNS) + 1;
-    private static final int READ_ONLY_COLUMN = IDENTITY_COLUMN + 1;
-    private static final int CLOCK_COLUMN = READ_ONLY_COLUMN + 1;
+    // In a result, the guard's columns are followed by the clock, any counter and its ceiling, and the server's name.
+    private static final int CLOCK_COLUMN = GuardSql.countOf(GUARD_COLUMNS) + 1;
     private static final int BEFORE_CEILING = CLOCK_COLUMN + GuardSql.countOf(SegmentCounters.COLUMNS);
 
     private static final String OF_GUARD = GuardSql.each(GUARD_COLUMNS, "g.%s", ", ");
@@ -79,13 +76,13 @@ final class JdbcGuard implements GuardTables {
         if (!known.access().canRead()) {
             return new LockedCounters(GuardReading.unreadable(known.access()), counters.lock(names, locking), Map.of());
         }
-        String sql = "SELECT " + OF_GUARD + ", " + known.identity() + ", "
-                + (session.dialect() == Dialect.MYSQL ? "@@read_only" : "NULL") + ", ("
-                + session.dialect().clockQuery() + ")";
+        String sql = "SELECT " + OF_GUARD + ", (" + session.dialect().clockQuery() + "), ";
+        String name = known.name().columns();
+        int beforeName = names.isEmpty() ? CLOCK_COLUMN : BEFORE_CEILING + GuardSql.countOf(CEILING_COLUMNS);
         // The lock is taken in the subquery, so that it covers the counters alone and not the row that all share.
         sql += names.isEmpty()
-                ? " FROM id_guard g"
-                : ", " + OF_COUNTER_AND_CEILING + " FROM id_guard g LEFT JOIN ("
+                ? name + " FROM id_guard g"
+                : OF_COUNTER_AND_CEILING + ", " + name + " FROM id_guard g LEFT JOIN ("
                         + counters.lockingSelect(names.size(), locking)
                         + ") s ON 1 = 1 LEFT JOIN id_ceiling c ON c.name = s.name";
         List<CounterRow> locked = new ArrayList<>();
@@ -93,7 +90,6 @@ final class JdbcGuard implements GuardTables {
         List<GuardReading> readings = session.query(
                 session.dialect().forPrimary(sql),
                 row -> {
-                    session.sawReadOnlySetting(row.getString(READ_ONLY_COLUMN));
                     if (!names.isEmpty() && row.getString(CLOCK_COLUMN + 1) != null) {
                         locked.add(SegmentCounters.read(row, CLOCK_COLUMN));
                     }
@@ -104,7 +100,7 @@ final class JdbcGuard implements GuardTables {
                     return new GuardReading(
                             known.access(),
                             GuardSql.guardRow(row),
-                            row.getString(IDENTITY_COLUMN),
+                            known.name().read(session, row, beforeName),
                             row.getLong(CLOCK_COLUMN));
                 },
                 names.toArray());

@@ -14,9 +14,11 @@ import java.lang.invoke.MethodHandles;
 import java.sql.Connection;
 import java.time.Duration;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import javax.sql.DataSource;
@@ -44,12 +46,14 @@ public final class JdbcStore implements Store {
     private final DaemonThreads threads;
     private final Resilience resilience = new Resilience(Timeline.system());
     private final Map<Queue, Workers> workers = new EnumMap<>(Queue.class);
+    private final GuardQueue guardQueue;
     private volatile boolean closed;
 
     private JdbcStore(Pool pool, DaemonThreads threads, int connections) {
         this.sessions = new Sessions(pool, threads.named("commit"));
         this.threads = threads;
-        for (Queue queue : Queue.values()) {
+        this.guardQueue = new GuardQueue(sessions, threads.named("guard"));
+        for (Queue queue : List.of(Queue.LEASE, Queue.LANE, Queue.KEYS)) {
             int size = queue == Queue.KEYS ? Math.max(1, connections - RESERVED_CONNECTIONS) : 1;
             workers.put(queue, new Workers(threads.named(queue.name().toLowerCase(Locale.ROOT)), size));
         }
@@ -78,6 +82,13 @@ public final class JdbcStore implements Store {
 
     @Override
     public <T> CompletableFuture<T> transact(Queue queue, Function<Tables, T> work) {
+        if (queue == Queue.GUARD) {
+            return guardQueue.submit(session -> session.inTransaction(() -> {
+                T result = work.apply(new JdbcTables(session, session.facts()));
+                session.requirePrimary();
+                return result;
+            }));
+        }
         return submit(
                 queue,
                 Limits.ORDINARY,
@@ -86,7 +97,7 @@ public final class JdbcStore implements Store {
 
     @Override
     public void keepReady(Queue queue) {
-        Objects.requireNonNull(workers.get(queue)).keepOneThread();
+        Optional.ofNullable(workers.get(queue)).ifPresent(Workers::keepOneThread);
     }
 
     @Override
@@ -110,8 +121,19 @@ public final class JdbcStore implements Store {
     }
 
     @Override
+    public void suspend() {
+        sessions.suspend();
+    }
+
+    @Override
+    public void resume() {
+        sessions.resume();
+    }
+
+    @Override
     public void close() {
         closed = true;
+        guardQueue.close();
         workers.values().forEach(Workers::close);
         threads.interrupt();
         // On a thread of its own, because the pool waits for connections that a dead server leaves hanging.

@@ -35,13 +35,18 @@ final class Loan {
     private boolean returned; // Guarded by this.
 
     @FunctionalInterface
+    interface Source {
+        Connection connection() throws SQLException;
+    }
+
+    @FunctionalInterface
     private interface Step {
         void run(Connection connection) throws SQLException;
     }
 
     /** The loan is made before its connection is taken, so that a full heap cannot lose the connection in between. */
-    void take(Pool pool) throws SQLException {
-        connection = pool.connection();
+    void take(Source source) throws SQLException {
+        connection = source.connection();
         dialect = Dialect.of(connection);
     }
 

@@ -16,7 +16,7 @@ final class OwnPool implements Pool {
     private static final int KEEPALIVE_SECONDS = Limits.SILENCE_SECONDS * 2 / 3;
 
     private final HikariConfig config = new HikariConfig();
-    private final boolean joinsStatements;
+    private final DriverSource source;
     private volatile HikariDataSource pool;
     private volatile boolean damaged;
     private boolean closed; // Guarded by this.
@@ -37,7 +37,7 @@ final class OwnPool implements Pool {
         if (maxConnections > 1) {
             config.setIdleTimeout(TimeUnit.MINUTES.toMillis(1));
         }
-        this.joinsStatements = source.isPlainPostgreSql();
+        this.source = source;
         this.pool = new HikariDataSource(config);
     }
 
@@ -47,6 +47,25 @@ final class OwnPool implements Pool {
             replacePool();
         }
         return pool.getConnection();
+    }
+
+    /** Opens a connection beside the pool if need be, which is closed after its one transaction. */
+    @Override
+    public Connection urgentConnection(boolean distrustOpenOnes) throws SQLException {
+        if (damaged) {
+            replacePool();
+        }
+        if (!distrustOpenOnes && pool.getHikariPoolMXBean().getIdleConnections() > 0) {
+            return pool.getConnection();
+        }
+        Connection connection = source.getConnection();
+        try {
+            connection.setAutoCommit(config.isAutoCommit());
+            return connection;
+        } catch (Throwable e) {
+            connection.close();
+            throw e;
+        }
     }
 
     @Override
@@ -61,18 +80,25 @@ final class OwnPool implements Pool {
 
     @Override
     public boolean joinsStatements() {
-        return joinsStatements;
+        return source.isPlainPostgreSql();
     }
 
     /** After a failover, the open connections lead to the old primary, and may look healthy. */
     @Override
     public void afterOutage() {
+        source.tryOtherHostsFirst();
         pool.getHikariPoolMXBean().softEvictConnections();
     }
 
     /** An error inside HikariCP can leave a connection marked as in use for ever, so the pool is made anew. */
     @Override
     public void afterError() {
+        damaged = true;
+    }
+
+    @Override
+    public synchronized void disconnect() {
+        pool.close();
         damaged = true;
     }
 

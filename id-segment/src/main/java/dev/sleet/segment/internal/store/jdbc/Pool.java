@@ -8,6 +8,11 @@ sealed interface Pool permits OwnPool, BorrowedPool {
 
     Connection connection() throws SQLException;
 
+    /** Returns a connection without waiting for other work, if that can be done. */
+    default Connection urgentConnection(boolean distrustOpenOnes) throws SQLException {
+        return connection();
+    }
+
     /** Gives the connection these limits and the commit mode that its dialect needs, until the loan ends. */
     void prepare(Loan loan, Limits limits) throws SQLException;
 
@@ -19,6 +24,9 @@ sealed interface Pool permits OwnPool, BorrowedPool {
 
     /** Hears of an {@link Error}, which may have struck inside the pool. This must allocate nothing. */
     default void afterError() {}
+
+    /** Closes the connections. A later request opens new ones. */
+    default void disconnect() {}
 
     default void close() {}
 }

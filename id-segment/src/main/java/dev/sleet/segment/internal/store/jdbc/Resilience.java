@@ -127,7 +127,7 @@ final class Resilience {
     }
 
     /** Drivers wrap an {@link OutOfMemoryError} in an {@link SQLException}, though it says nothing of the database. */
-    private static boolean isSqlFailure(Throwable thrown) {
+    static boolean isSqlFailure(Throwable thrown) {
         return (thrown instanceof SQLException || DriverErrors.isRefusalOfShardingSphere(thrown))
                 && FullHeap.errorBehind(thrown) == null;
     }

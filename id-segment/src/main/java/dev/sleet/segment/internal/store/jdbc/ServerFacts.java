@@ -26,8 +26,7 @@ final class ServerFacts {
     private volatile @Nullable Guard guard;
     private volatile @Nullable Boolean skipsLocked;
 
-    /** @param identity an SQL expression from {@link ServerIdentity} */
-    record Guard(Access access, String identity, long checkedAtNanos) {}
+    record Guard(Access access, NameQuery name, long checkedAtNanos) {}
 
     /** Returns what is known of the guard's tables, unless it is time to look again. */
     Optional<Guard> knownGuard() {
@@ -43,7 +42,7 @@ final class ServerFacts {
                     + " cannot be read. " + GuardReading.NEEDED_GRANTS);
         }
         Guard found =
-                new Guard(access, access.canRead() ? ServerIdentity.expression(session) : "NULL", System.nanoTime());
+                new Guard(access, access.canRead() ? NameQuery.probe(session) : NameQuery.NONE, System.nanoTime());
         guard = found;
         return found;
     }

@@ -134,7 +134,19 @@ final class Session {
         }
     }
 
-    /** Takes MySQL's {@code @@read_only} from a query that had to run anyway, which saves asking for it. */
+    /** Fails on a read-only server, although the transaction may have written nothing. */
+    void requirePrimary() {
+        try {
+            if (!knownWritable && !dialect().locksWholeFile() && ReadOnlyCheck.isReadOnly(loan.connection())) {
+                throw new Diagnosis(Fault.READ_ONLY, "it is a replica, or is set to take no writes", null);
+            }
+            knownWritable = true;
+        } catch (SQLException e) {
+            throw new Failed(e);
+        }
+    }
+
+    /** Takes the server's read-only setting from a query that had to run anyway, which saves asking for it. */
     void sawReadOnlySetting(@Nullable String setting) {
         knownWritable = ReadOnlyCheck.isOff(setting);
     }

@@ -6,6 +6,7 @@ import dev.sleet.segment.internal.store.GuardReading;
 import dev.sleet.segment.internal.store.GuardRow;
 import dev.sleet.segment.internal.store.GuardTables;
 import dev.sleet.segment.internal.store.Locking;
+import dev.sleet.segment.internal.store.ServerName;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
@@ -38,7 +39,7 @@ final class MemoryGuard implements GuardTables {
     @Override
     public GuardReading read() {
         return new GuardReading(
-                GuardReading.Access.FULL, row, server(), row.settings().enabled() ? clock.millis() : 0);
+                GuardReading.Access.FULL, row, name(), row.settings().enabled() ? clock.millis() : 0);
     }
 
     @Override
@@ -73,6 +74,10 @@ final class MemoryGuard implements GuardTables {
     /** No other release can reach this store. */
     @Override
     public void shutOutOldReaders() {}
+
+    private ServerName name() {
+        return new ServerName(server(), Map.of("server", server()), server(), "", false, true);
+    }
 
     private String server() {
         return "in-memory server " + serverNumber;
