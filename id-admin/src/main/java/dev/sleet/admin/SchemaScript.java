@@ -3,8 +3,8 @@ package dev.sleet.admin;
 import dev.sleet.core.SetupException;
 import dev.sleet.core.internal.Require;
 import dev.sleet.core.internal.UserText;
-import dev.sleet.segment.internal.store.jdbc.Dialect;
 import dev.sleet.segment.internal.store.jdbc.Migrations;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -48,7 +48,7 @@ public enum SchemaScript {
      * @throws SetupException if the URL does not tell
      */
     public static SchemaScript forUrl(String jdbcUrl) {
-        return valueOf(Dialect.ofUrl(jdbcUrl).name());
+        return valueOf(Migrations.folderFor(jdbcUrl).toUpperCase(Locale.ROOT));
     }
 
     /** Returns every migration in order, and then the least grants as comments. */
@@ -83,7 +83,7 @@ public enum SchemaScript {
     }
 
     private String migrations() {
-        return Migrations.scripts(Dialect.valueOf(name())).stream()
+        return Migrations.scripts(name().toLowerCase(Locale.ROOT)).stream()
                 .map(script -> script.stripTrailing() + "\n\n")
                 .collect(Collectors.joining());
     }

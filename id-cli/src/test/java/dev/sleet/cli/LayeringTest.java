@@ -38,6 +38,7 @@ class LayeringTest {
             "count",
             "counters",
             "durabilityRisks",
+            "defectOf",
             "guard",
             "keyIndex",
             "lacks",
@@ -84,7 +85,7 @@ class LayeringTest {
     void onlyTheJdbcStoreSpeaksSql() {
         noClasses()
                 .that()
-                .resideOutsideOfPackage("dev.sleet.segment.internal.store.jdbc")
+                .resideOutsideOfPackage("dev.sleet.segment.internal.store.jdbc..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("java.sql")

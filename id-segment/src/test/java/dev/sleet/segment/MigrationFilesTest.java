@@ -6,8 +6,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.sleet.segment.internal.database.Backend;
 import dev.sleet.segment.internal.store.Store;
-import dev.sleet.segment.internal.store.jdbc.Dialect;
 import dev.sleet.segment.internal.store.jdbc.Migrations;
+import dev.sleet.segment.internal.store.jdbc.dialect.Dialect;
 import dev.sleet.testkit.Engine;
 import dev.sleet.testkit.MySqlClient;
 import java.io.IOException;
@@ -60,7 +60,7 @@ class MigrationFilesTest {
     @Test
     void aReleasedMigrationNeverChanges() throws Exception {
         Map<String, String> checksums = new TreeMap<>();
-        for (Dialect dialect : Dialect.values()) {
+        for (Dialect dialect : Dialect.all()) {
             List<String> texts = new ArrayList<>();
             try (Stream<Path> files = Files.list(SQL.resolve(dialect.id()))) {
                 for (Path file : files.sorted().toList()) {
@@ -73,7 +73,9 @@ class MigrationFilesTest {
                                             MessageDigest.getInstance("SHA-256").digest(bytes)));
                 }
             }
-            assertThat(Migrations.scripts(dialect)).as("what migrate() runs").isEqualTo(texts);
+            assertThat(Migrations.scripts(dialect.id()))
+                    .as("what migrate() runs")
+                    .isEqualTo(texts);
         }
 
         checksums.keySet().removeIf(file -> file.endsWith(V3));

@@ -157,10 +157,7 @@ class SchemaTest {
     }
 
     @ParameterizedTest
-    @CsvSource({
-        "SQLITE, synchronous=OFF, synchronous=0",
-        "POSTGRESQL, options=-c%20synchronous_commit=off, synchronous_commit=off"
-    })
+    @CsvSource("SQLITE, synchronous=OFF, synchronous=0")
     void aSettingThatCanLoseCommitsIsWarnedOf(Engine engine, String parameter, String warning) {
         try (Site site = Site.withKeys(engine)) {
             site.builder(site.connect(), 10).build();

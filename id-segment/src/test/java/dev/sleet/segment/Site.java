@@ -109,6 +109,11 @@ final class Site implements AutoCloseable {
         return events.stream().map(IdEvent::code).toList();
     }
 
+    /** Leaves the guard's row as a promoted replica would have it. */
+    void changeServer() {
+        sql.execute("UPDATE id_guard SET server_identity = 'server that-was-the-primary' WHERE id = 1");
+    }
+
     long nextValue(String key) {
         return sql.queryLong("SELECT next_value FROM id_segment WHERE name = ?", key);
     }

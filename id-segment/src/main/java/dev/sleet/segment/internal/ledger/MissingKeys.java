@@ -1,5 +1,7 @@
 package dev.sleet.segment.internal.ledger;
 
+import dev.sleet.core.IdException;
+import dev.sleet.core.SetupException;
 import dev.sleet.core.UnknownKeyException;
 import dev.sleet.core.internal.UserText;
 import dev.sleet.segment.internal.store.CeilingRow;
@@ -36,8 +38,11 @@ final class MissingKeys {
     }
 
     /** @param investigate whether to spend two more queries on finding the cause */
-    static UnknownKeyException unknown(
-            Tables tables, CounterTable table, String key, long knownEnd, boolean investigate) {
+    static IdException unknown(Tables tables, CounterTable table, String key, long knownEnd, boolean investigate) {
+        Optional<String> defect = tables.counters(table).defectOf(key);
+        if (defect.isPresent()) {
+            return new SetupException(defect.get());
+        }
         String missing = "key=" + UserText.quote(key) + " has no row in " + table.tableName() + ". ";
         if (table == CounterTable.LEAF_ALLOC) {
             return new UnknownKeyException(missing

@@ -27,6 +27,11 @@ public interface Counters {
         return Optional.ofNullable(lock(List.of(name), Locking.WAIT).get(name));
     }
 
+    /** Returns what is wrong with a row that a read in this transaction has left out as unusable, and how to mend it. */
+    default Optional<String> defectOf(String name) {
+        return Optional.empty();
+    }
+
     /** Returns a row, inserted by hand, whose name differs from this key only in case or trailing space. */
     Optional<CounterRow> twinOf(String key);
 

@@ -2,6 +2,10 @@ package dev.sleet.segment.internal.store.jdbc;
 
 import dev.sleet.core.internal.Timeline;
 import dev.sleet.segment.internal.runtime.Workers;
+import dev.sleet.segment.internal.store.jdbc.dialect.Diagnosis;
+import dev.sleet.segment.internal.store.jdbc.dialect.Fault;
+import dev.sleet.segment.internal.store.jdbc.dialect.Limits;
+import dev.sleet.segment.internal.store.jdbc.dialect.Undo;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
@@ -28,37 +32,28 @@ final class Commits {
     /** The threads of a burst end soon after it. One stays, so that a renewal commits even if no thread can be started. */
     private static final Duration THREAD_IDLE_TIME = Duration.ofSeconds(1);
 
-    private static final String WAITING_ON_MYSQL = """
-            SELECT state FROM information_schema.processlist
-            WHERE user = SUBSTRING_INDEX(USER(), '@', 1) AND db = DATABASE() AND UPPER(info) = 'COMMIT' AND time > 2""";
-
-    private static final String WAITING_ON_POSTGRESQL = """
-            SELECT wait_event FROM pg_stat_activity
-            WHERE usename = session_user AND datname = current_database() AND state = 'active' AND query = 'COMMIT'
-                AND query_start < clock_timestamp() - INTERVAL '2 seconds'""";
-
     private final Workers workers;
     private final List<Unanswered> unanswered = new CopyOnWriteArrayList<>();
 
-    private record Unanswered(Loan loan, long sinceNanos) {}
+    private record Unanswered(BorrowedConnection borrowed, long sinceNanos) {}
 
     Commits(ThreadFactory threads) {
         this.workers = new Workers(threads, Integer.MAX_VALUE, THREAD_IDLE_TIME);
     }
 
-    void commit(Loan loan, Limits limits) throws SQLException {
-        Connection connection = loan.connection();
+    void commit(BorrowedConnection borrowed, Limits limits) throws SQLException {
+        Connection connection = borrowed.connection();
         workers.keepOneThread();
         CompletableFuture<Boolean> commit = workers.submit(() -> {
-            try (Session.Undo limit = loan.limitReplies(LONGEST_WAIT_SECONDS)) {
+            try (Undo limit = borrowed.limitReplies(LONGEST_WAIT_SECONDS)) {
                 connection.commit();
                 return true;
             }
         });
         Timeline.system().awaitUninterruptibly(commit, TimeUnit.SECONDS.toNanos(limits.replySeconds()));
         if (!commit.isDone()) {
-            loan.keepUntil(commit);
-            unanswered.add(new Unanswered(loan, System.nanoTime()));
+            borrowed.keepUntil(commit);
+            unanswered.add(new Unanswered(borrowed, System.nanoTime()));
             throw new SQLTimeoutException("no reply to a commit in " + limits.replySeconds() + " s");
         }
         try {
@@ -77,13 +72,12 @@ final class Commits {
         if (earlier.isEmpty()) {
             return;
         }
-        String query = session.dialect() == Dialect.MYSQL ? WAITING_ON_MYSQL : WAITING_ON_POSTGRESQL;
-        List<String> waits = Probe.rows(session, query, row -> String.valueOf(row.getString(1)))
-                .orElse(List.of());
+        List<String> waits =
+                Probe.answer(session, session.dialect()::heldCommits).orElse(List.of());
         if (!waits.isEmpty()) {
             throw new Diagnosis(Fault.COMMITS_HELD, "its state is " + waits.get(0), null);
         }
-        earlier.forEach(lost -> lost.loan().cut());
+        earlier.forEach(lost -> lost.borrowed().cut());
         unanswered.removeAll(earlier);
     }
 
@@ -91,7 +85,7 @@ final class Commits {
     void makeRoom() {
         for (Unanswered commit : unanswered) {
             boolean old = System.nanoTime() - commit.sinceNanos() > TimeUnit.SECONDS.toNanos(Limits.SILENCE_SECONDS);
-            if (old && commit.loan().cut()) {
+            if (old && commit.borrowed().cut()) {
                 return;
             }
         }
@@ -99,6 +93,6 @@ final class Commits {
 
     void close() {
         workers.close();
-        unanswered.forEach(commit -> commit.loan().cut());
+        unanswered.forEach(commit -> commit.borrowed().cut());
     }
 }

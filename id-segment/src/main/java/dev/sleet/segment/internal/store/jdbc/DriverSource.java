@@ -1,11 +1,17 @@
 package dev.sleet.segment.internal.store.jdbc;
 
+import dev.sleet.segment.internal.store.jdbc.dialect.Dialect;
+import dev.sleet.segment.internal.store.jdbc.dialect.Fault;
+import dev.sleet.segment.internal.store.jdbc.dialect.KnownDriver;
+import dev.sleet.segment.internal.store.jdbc.dialect.Limits;
+import dev.sleet.segment.internal.store.jdbc.dialect.Sql;
 import java.io.PrintWriter;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
@@ -22,23 +28,33 @@ final class DriverSource implements DataSource {
     private final List<String> hostUrls;
     private final Properties properties = new Properties();
     private final Secrets secrets;
+    private final boolean joinsStatements;
     private volatile int lastWritableHost;
     private volatile int firstHost;
 
-    DriverSource(String url, @Nullable String user, @Nullable String password) {
-        this.secrets = new Secrets(url, password);
-        Optional<KnownDriver> known = new JdbcUrl(url).knownDriver();
-        known.ifPresent(found -> properties.putAll(found.options()));
+    /** @param options the application's options for the driver, which Sleet's own outrank */
+    DriverSource(String url, @Nullable String user, @Nullable String password, Map<String, String> options) {
+        this.secrets = new Secrets(url, password, options);
+        JdbcUrl given = new JdbcUrl(url);
+        Optional<KnownDriver> known = given.knownDriver();
+        properties.putAll(options);
+        known.ifPresent(found -> {
+            options.keySet().stream().filter(found::setsOption).forEach(properties::remove);
+            properties.putAll(found.options());
+        });
         if (user != null) {
             properties.setProperty("user", user);
         }
         if (password != null) {
             properties.setProperty("password", password);
         }
-        boolean logsItsUrl = known.equals(Optional.of(KnownDriver.POSTGRESQL));
-        JdbcUrl safeUrl = new JdbcUrl(logsItsUrl ? PostgreSqlUrl.withoutPasswords(url, properties) : url);
-        this.driver = safeUrl.findDriver();
-        this.hostUrls = safeUrl.oneForEachHost();
+        JdbcUrl forDriver =
+                known.map(found -> given.forDriver(found, properties)).orElse(given);
+        this.driver = forDriver.findDriver();
+        this.hostUrls = forDriver.oneForEachHost();
+        this.joinsStatements = known.filter(KnownDriver::joinsStatements)
+                .map(KnownDriver::className)
+                .equals(Optional.of(driver.getClass().getName()));
     }
 
     /** Returns how long it may take to reach a host that answers, if those before it are silent. */
@@ -51,9 +67,9 @@ final class DriverSource implements DataSource {
         firstHost = lastWritableHost + 1;
     }
 
-    /** Returns whether PostgreSQL's driver is used with no wrapper. */
-    boolean isPlainPostgreSql() {
-        return driver.getClass().getName().equals(KnownDriver.POSTGRESQL.className);
+    /** Returns whether the driver can join statements, and is used with no wrapper. */
+    boolean joinsStatements() {
+        return joinsStatements;
     }
 
     @Override
@@ -98,7 +114,7 @@ final class DriverSource implements DataSource {
     private static boolean closeIfReadOnly(Connection connection) throws SQLException {
         boolean writable = false;
         try {
-            writable = !ReadOnlyCheck.isReadOnly(connection);
+            writable = Dialect.of(connection).takesWrites(Sql.on(connection));
             return !writable;
         } finally {
             if (!writable) {
@@ -110,11 +126,9 @@ final class DriverSource implements DataSource {
     private Connection open(String url) throws SQLException {
         Connection connection = connect(url);
         try {
-            Loan.setReplyTimeout(connection, Limits.ORDINARY.replySeconds() * 1000);
-            if (Dialect.of(connection) == Dialect.MYSQL) {
-                // Never undone, as the session is Sleet's own until it ends.
-                MySqlSettings.apply(connection, Limits.ORDINARY);
-            }
+            BorrowedConnection.setReplyTimeout(connection, Limits.ORDINARY.replySeconds() * 1000);
+            // Never undone, as the session is Sleet's own until it ends.
+            Dialect.of(connection).configureSession(Sql.on(connection), Limits.ORDINARY);
             return connection;
         } catch (Throwable e) {
             connection.close();

@@ -3,6 +3,7 @@ package dev.sleet.segment.internal.store.jdbc;
 import dev.sleet.core.internal.Timeline;
 import dev.sleet.segment.internal.runtime.Transactions;
 import dev.sleet.segment.internal.runtime.Workers;
+import dev.sleet.segment.internal.store.jdbc.dialect.Fault;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
 import java.time.Duration;

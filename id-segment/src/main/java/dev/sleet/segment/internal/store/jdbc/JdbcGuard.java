@@ -11,6 +11,7 @@ import dev.sleet.segment.internal.store.GuardReading;
 import dev.sleet.segment.internal.store.GuardRow;
 import dev.sleet.segment.internal.store.GuardTables;
 import dev.sleet.segment.internal.store.Locking;
+import dev.sleet.segment.internal.store.jdbc.dialect.Fault;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -172,7 +173,7 @@ final class JdbcGuard implements GuardTables {
                 + String.join(", ", Collections.nCopies(rows.size(), places));
         Object[] values =
                 rows.stream().flatMap(row -> GuardSql.values(row).stream()).toArray();
-        if (session.update(session.dialect().insertIfAbsent(into), values) != rows.size()) {
+        if (session.update(session.dialect().insertIfAbsent(into, "name"), values) != rows.size()) {
             throw CounterSql.conflict("id_ceiling");
         }
     }

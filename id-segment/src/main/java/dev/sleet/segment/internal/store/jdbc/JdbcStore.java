@@ -10,6 +10,9 @@ import dev.sleet.segment.internal.runtime.FullHeap;
 import dev.sleet.segment.internal.runtime.Workers;
 import dev.sleet.segment.internal.store.Store;
 import dev.sleet.segment.internal.store.Tables;
+import dev.sleet.segment.internal.store.jdbc.dialect.Dialect;
+import dev.sleet.segment.internal.store.jdbc.dialect.DriverErrors;
+import dev.sleet.segment.internal.store.jdbc.dialect.Limits;
 import java.lang.invoke.MethodHandles;
 import java.sql.Connection;
 import java.time.Duration;
@@ -60,12 +63,22 @@ public final class JdbcStore implements Store {
     }
 
     public static JdbcStore connect(String jdbcUrl, @Nullable String user, @Nullable String password, int connections) {
+        return connect(jdbcUrl, user, password, connections, Map.of());
+    }
+
+    /** Connects with further properties for the driver, which Sleet's own options outrank. */
+    public static JdbcStore connect(
+            String jdbcUrl,
+            @Nullable String user,
+            @Nullable String password,
+            int connections,
+            Map<String, String> driverOptions) {
         String url = UserText.trim(jdbcUrl);
         if (new JdbcUrl(url).isSqliteWithoutFile()) {
             String advice = "Name one, or use IdDatabase.inMemory() in tests.";
             throw new SetupException(Reason.BAD_FILE, "The SQLite URL names no file.", advice, null);
         }
-        DriverSource source = new DriverSource(url, user, password);
+        DriverSource source = new DriverSource(url, user, password, driverOptions);
         // Tried directly, because a pool would hide a wrong password behind its timeout.
         Dialect dialect = new Resilience(Timeline.system()).call(() -> {
             try (Connection connection = source.getConnection()) {
@@ -77,7 +90,7 @@ public final class JdbcStore implements Store {
     }
 
     public static JdbcStore borrowing(DataSource source) {
-        return new JdbcStore(new BorrowedPool(source), new DaemonThreads(), DEFAULT_CONNECTIONS);
+        return new JdbcStore(new ApplicationPool(source), new DaemonThreads(), DEFAULT_CONNECTIONS);
     }
 
     @Override

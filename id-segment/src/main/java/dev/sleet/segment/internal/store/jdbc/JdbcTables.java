@@ -10,6 +10,7 @@ import dev.sleet.segment.internal.store.KeyIndex;
 import dev.sleet.segment.internal.store.NamespaceRow;
 import dev.sleet.segment.internal.store.Tables;
 import dev.sleet.segment.internal.store.WorkerRow;
+import dev.sleet.segment.internal.store.jdbc.dialect.Fault;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -21,6 +22,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** The SQL for namespaces and workers. Columns are always named, so a newer schema may add more. */
 final class JdbcTables implements Tables {
@@ -42,10 +44,12 @@ final class JdbcTables implements Tables {
 
     private final Session session;
     private final ServerFacts facts;
+    private final LeafCounters leafCounters;
 
     JdbcTables(Session session, ServerFacts facts) {
         this.session = session;
         this.facts = facts;
+        this.leafCounters = new LeafCounters(session, facts);
     }
 
     @Override
@@ -63,14 +67,19 @@ final class JdbcTables implements Tables {
 
     @Override
     public List<String> durabilityRisks() {
-        return Durability.risks(session);
+        Optional<List<String>> risks = Probe.answer(session, session.dialect()::durabilityRisks);
+        if (risks.isEmpty()) {
+            LoggerFactory.getLogger("dev.sleet")
+                    .info("The database does not show its settings, so Sleet cannot check that it keeps every commit.");
+        }
+        return risks.orElse(List.of());
     }
 
     @Override
     public Counters counters(CounterTable table) {
         return switch (table) {
             case ID_SEGMENT -> new SegmentCounters(session, facts);
-            case LEAF_ALLOC -> new LeafCounters(session, facts);
+            case LEAF_ALLOC -> leafCounters;
         };
     }
 
@@ -132,7 +141,8 @@ final class JdbcTables implements Tables {
         IdLayout layout = row.layout();
         session.update(
                 session.dialect()
-                        .insertIfAbsent("id_namespace (" + NAMESPACE_COLUMNS + ") VALUES (?, ?, ?, ?, ?, ?, ?)"),
+                        .insertIfAbsent(
+                                "id_namespace (" + NAMESPACE_COLUMNS + ") VALUES (?, ?, ?, ?, ?, ?, ?)", "name"),
                 row.name(),
                 layout.epoch().toEpochMilli(),
                 layout.timeBits(),
@@ -169,7 +179,7 @@ final class JdbcTables implements Tables {
                 "id_worker (token, holder, reserved_from, reserved_until, last_seen, skew_ms, namespace, worker_id)"
                         + " VALUES (?, ?, ?, ?, ?, ?, ?, ?)";
         return session.update(
-                        session.dialect().insertIfAbsent(into),
+                        session.dialect().insertIfAbsent(into, "namespace, worker_id"),
                         valuesOf(namespace, row).toArray())
                 == 1;
     }

@@ -1,26 +1,37 @@
 package dev.sleet.segment.internal.store.jdbc;
 
 import dev.sleet.core.SetupException;
+import dev.sleet.core.internal.UserText;
 import dev.sleet.segment.internal.store.CounterRow;
 import dev.sleet.segment.internal.store.Counters;
 import dev.sleet.segment.internal.store.Locking;
 import dev.sleet.segment.internal.store.Overrides;
+import dev.sleet.segment.internal.store.jdbc.dialect.Fault;
+import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.TreeMap;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** The SQL for Leaf's {@code leaf_alloc}, whose {@code max_id} is the first value that has not been granted. */
 final class LeafCounters implements Counters {
     private static final CounterSql SQL = new CounterSql("leaf_alloc", "biz_tag", "max_id");
-    private static final String COLUMNS = "biz_tag, max_id, step";
+
+    /** The last column counts the rows that an update of this tag would change, whatever the column's collation. */
+    private static final String COLUMNS = "biz_tag, max_id, step,"
+            + " (SELECT COUNT(*) FROM leaf_alloc twin WHERE twin.biz_tag = leaf_alloc.biz_tag)";
+
     private static final String ROWS = "SELECT " + COLUMNS + " FROM leaf_alloc";
 
     private final Session session;
     private final ServerFacts facts;
+    private final Map<String, String> defects = new TreeMap<>();
 
     LeafCounters(Session session, ServerFacts facts) {
         this.session = session;
@@ -43,7 +54,16 @@ final class LeafCounters implements Counters {
 
     @Override
     public List<CounterRow> all() {
-        return session.query(ROWS + " ORDER BY biz_tag", LeafCounters::read);
+        List<CounterRow> rows = query(ROWS + " WHERE biz_tag IS NOT NULL ORDER BY biz_tag");
+        if (!defects.isEmpty()) {
+            throw new SetupException(defects.values().iterator().next());
+        }
+        return rows;
+    }
+
+    @Override
+    public Optional<String> defectOf(String tag) {
+        return Optional.ofNullable(defects.get(tag));
     }
 
     @Override
@@ -84,8 +104,7 @@ final class LeafCounters implements Counters {
         }
         String sql = withLock.apply(SQL.select(COLUMNS, tags.size()));
         Map<String, CounterRow> found = new HashMap<>();
-        Runnable query =
-                () -> found.putAll(CounterSql.exactly(tags, session.query(sql, LeafCounters::read, tags.toArray())));
+        Runnable query = () -> found.putAll(CounterSql.exactly(tags, query(sql, tags.toArray())));
         if (tags.stream().allMatch(tag -> tag.chars().allMatch(c -> c >= ' ' && c <= '~'))) {
             query.run();
         } else if (tags.size() > 1) {
@@ -103,7 +122,34 @@ final class LeafCounters implements Counters {
         return new SetupException("Sleet changes only max_id in leaf_alloc. Edit its rows as you would for Leaf.");
     }
 
-    private static CounterRow read(ResultSet row) throws SQLException {
-        return new CounterRow(row.getString(1), row.getLong(2), new Overrides(row.getLong(3), null, null, null, null));
+    private List<CounterRow> query(String sql, Object... values) {
+        return session.query(sql, this::read, values).stream()
+                .flatMap(Optional::stream)
+                .toList();
+    }
+
+    /** Teams loosen Leaf's table, so a row may be unusable. It is left out, and must not fail the others. */
+    private Optional<CounterRow> read(ResultSet row) throws SQLException {
+        String tag = row.getString(1);
+        OptionalLong maxId = wholeNumber(row.getString(2));
+        long copies = row.getLong(4);
+        String named = "The tag " + UserText.quote(tag) + " of leaf_alloc";
+        if (copies > 1) {
+            defects.put(tag, named + " is in " + copies + " rows. Keep only the one with the highest max_id.");
+        } else if (maxId.isEmpty()) {
+            defects.put(tag, named + " has no 64-bit number in max_id. Set that above every ID in use.");
+        } else {
+            Overrides step = new Overrides(wholeNumber(row.getString(3)).orElse(0), null, null, null, null);
+            return Optional.of(new CounterRow(tag, maxId.getAsLong(), step));
+        }
+        return Optional.empty();
+    }
+
+    private static OptionalLong wholeNumber(@Nullable String text) {
+        try {
+            return text == null ? OptionalLong.empty() : OptionalLong.of(new BigDecimal(text.strip()).longValueExact());
+        } catch (NumberFormatException | ArithmeticException e) {
+            return OptionalLong.empty();
+        }
     }
 }

@@ -1,9 +1,14 @@
 package dev.sleet.segment.internal.store.jdbc;
 
+import dev.sleet.segment.internal.store.jdbc.dialect.Diagnosis;
+import dev.sleet.segment.internal.store.jdbc.dialect.Dialect;
+import dev.sleet.segment.internal.store.jdbc.dialect.Fault;
+import dev.sleet.segment.internal.store.jdbc.dialect.Sql;
+import dev.sleet.segment.internal.store.jdbc.dialect.Undo;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -15,18 +20,18 @@ final class Locks {
     private Locks() {}
 
     /** Returns an error that names the lock, or the given one if that cannot be told. Call it after the rollback. */
-    static SQLException name(SQLException timeout, String failedSql, Loan loan) {
-        boolean mySql = loan.dialect() == Dialect.MYSQL;
-        if (mySql && failedSql.equals(Session.COMMIT)) {
-            String lock = "a backup's lock on all commits, such as FLUSH TABLES WITH READ LOCK";
-            return new Diagnosis(Fault.LOCKED, lock, timeout);
+    static SQLException name(SQLException timeout, String failedSql, BorrowedConnection borrowed) {
+        Optional<String> onCommits = borrowed.dialect().lockOnCommits();
+        if (failedSql.equals(Session.COMMIT) && onCommits.isPresent()) {
+            return new Diagnosis(Fault.LOCKED, onCommits.get(), timeout);
         }
         for (String table : tablesIn(failedSql)) {
-            if (isLocked(loan.connection(), mySql, table)) {
-                String takers = mySql
-                        ? "a backup's FLUSH TABLES WITH READ LOCK, LOCK TABLES or DDL"
-                        : "LOCK TABLE, VACUUM FULL or DDL";
-                return new Diagnosis(Fault.LOCKED, "a lock on the table " + table + ", from " + takers, timeout);
+            Optional<Dialect.TableLockTest> test = borrowed.dialect().tableLockTest(table);
+            if (test.isPresent()
+                    && waitsForLock(borrowed.connection(), test.get().statement())) {
+                String lock =
+                        "a lock on the table " + table + ", from " + test.get().usualCauses();
+                return new Diagnosis(Fault.LOCKED, lock, timeout);
             }
         }
         return tablesIn(failedSql).stream()
@@ -44,14 +49,9 @@ final class Locks {
                 .toList();
     }
 
-    /** Asks for the locks that a write needs on the table, and for none on its rows. */
-    private static boolean isLocked(Connection connection, boolean mySql, String table) {
-        try (Session.Undo rollBack = connection::rollback;
-                Statement statement = connection.createStatement()) {
-            statement.execute(
-                    mySql
-                            ? "SELECT 1 FROM " + table + " WHERE 1 = 0 FOR UPDATE"
-                            : "LOCK TABLE " + table + " IN ROW EXCLUSIVE MODE NOWAIT");
+    private static boolean waitsForLock(Connection connection, String statement) {
+        try (Undo rollBack = connection::rollback) {
+            Sql.on(connection).run(statement);
             return false;
         } catch (SQLException e) {
             return Fault.of(e) == Fault.LOCKED;

@@ -2,6 +2,8 @@ package dev.sleet.segment.internal.store.jdbc;
 
 import dev.sleet.core.IdException.Reason;
 import dev.sleet.core.SetupException;
+import dev.sleet.segment.internal.store.jdbc.dialect.Dialect;
+import dev.sleet.segment.internal.store.jdbc.dialect.Fault;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -27,9 +29,23 @@ public final class Migrations {
 
     private Migrations() {}
 
-    /** Returns the text of every migration, in order. */
-    public static List<String> scripts(Dialect dialect) {
-        return FILES.stream().map(file -> read(dialect, file)).toList();
+    /**
+     * Returns the name of the folder of migrations for the database that a URL names.
+     *
+     * @throws SetupException if the URL does not tell
+     */
+    public static String folderFor(String url) {
+        return new JdbcUrl(url)
+                .knownDriver()
+                .flatMap(driver -> Dialect.named(driver.scheme()))
+                .orElseThrow(() -> new SetupException(
+                        Reason.BAD_URL, "The URL does not name its kind of database.", JdbcUrl.USUAL_FORMS, null))
+                .id();
+    }
+
+    /** Returns the text of every migration in a folder of {@code sql}, in order. */
+    public static List<String> scripts(String folder) {
+        return FILES.stream().map(file -> read(folder, file)).toList();
     }
 
     /**
@@ -39,11 +55,14 @@ public final class Migrations {
     static int apply(Session session) throws SQLException {
         int installed = installedVersion(session);
         List<String> pending =
-                scripts(session.dialect()).stream().skip(installed).toList();
+                scripts(session.dialect().id()).stream().skip(installed).toList();
         try {
             return session.inTransaction(() -> {
+                session.perform(
+                        pending.isEmpty()
+                                ? session.dialect()::checkTablesAreInReach
+                                : session.dialect()::beforeMigration);
                 for (String script : pending) {
-                    session.dialect().migrationLock().forEach(session::execute);
                     STATEMENT_END.splitAsStream(withoutComments(script)).forEach(session::execute);
                 }
                 return pending.size();
@@ -105,8 +124,8 @@ public final class Migrations {
         return script.lines().filter(line -> !line.strip().startsWith("--")).collect(Collectors.joining("\n"));
     }
 
-    private static String read(Dialect dialect, String file) {
-        String path = "/dev/sleet/segment/sql/" + dialect.id() + "/" + file;
+    private static String read(String folder, String file) {
+        String path = "/dev/sleet/segment/sql/" + folder + "/" + file;
         try (InputStream in = Objects.requireNonNull(Migrations.class.getResourceAsStream(path), path)) {
             return new String(in.readAllBytes(), StandardCharsets.UTF_8);
         } catch (IOException e) {

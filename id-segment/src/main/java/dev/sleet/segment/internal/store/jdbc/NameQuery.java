@@ -3,7 +3,6 @@ package dev.sleet.segment.internal.store.jdbc;
 import dev.sleet.segment.internal.store.ServerName;
 import dev.sleet.segment.internal.store.jdbc.dialect.NameColumns;
 import dev.sleet.segment.internal.store.jdbc.dialect.NameColumns.Column;
-import dev.sleet.segment.internal.store.jdbc.dialect.SqliteName;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -15,8 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The columns that add the server's name to a query on {@code id_guard g}, as far as this account may read them. */
 final class NameQuery {
-    static final NameQuery NONE = new NameQuery(new SqliteName(), Map.of());
-
     private final NameColumns source;
     private final Map<String, String> expressions;
 
@@ -27,9 +24,10 @@ final class NameQuery {
 
     /** Finds out which columns the server accepts. That takes one query, unless it refuses some. */
     static NameQuery probe(Session session) {
-        NameColumns source = session.dialect().nameColumns(sql -> session.query(sql, row -> row.getString(1)));
+        NameColumns source = session.ask(session.dialect()::nameColumns);
         List<Column> columns = source.columns();
-        boolean acceptsAll = accepts(session, columns.stream().map(Column::sql).collect(Collectors.joining(", ")));
+        boolean acceptsAll = columns.isEmpty()
+                || accepts(session, columns.stream().map(Column::sql).collect(Collectors.joining(", ")));
         Map<String, String> expressions = new LinkedHashMap<>();
         for (Column column : columns) {
             if (acceptsAll || accepts(session, column.sql())) {
@@ -53,7 +51,7 @@ final class NameQuery {
         for (String label : expressions.keySet()) {
             values.put(label, row.getString(++column));
         }
-        session.sawReadOnlySetting(values.get(NameColumns.READ_ONLY));
+        session.sawWritable(source.isWritable(values));
         return source.name(values);
     }
 

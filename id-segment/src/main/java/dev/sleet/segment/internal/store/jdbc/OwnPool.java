@@ -2,6 +2,9 @@ package dev.sleet.segment.internal.store.jdbc;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
+import dev.sleet.segment.internal.store.jdbc.dialect.Dialect;
+import dev.sleet.segment.internal.store.jdbc.dialect.Limits;
+import dev.sleet.segment.internal.store.jdbc.dialect.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.concurrent.ThreadFactory;
@@ -18,7 +21,7 @@ final class OwnPool implements Pool {
     private final HikariConfig config = new HikariConfig();
     private final DriverSource source;
     private volatile HikariDataSource pool;
-    private volatile boolean damaged;
+    private volatile boolean needsReplacing;
     private boolean closed; // Guarded by this.
 
     OwnPool(Dialect dialect, DriverSource source, int maxConnections, ThreadFactory threads) {
@@ -43,7 +46,7 @@ final class OwnPool implements Pool {
 
     @Override
     public Connection connection() throws SQLException {
-        if (damaged) {
+        if (needsReplacing) {
             replacePool();
         }
         return pool.getConnection();
@@ -52,7 +55,7 @@ final class OwnPool implements Pool {
     /** Opens a connection beside the pool if need be, which is closed after its one transaction. */
     @Override
     public Connection urgentConnection(boolean distrustOpenOnes) throws SQLException {
-        if (damaged) {
+        if (needsReplacing) {
             replacePool();
         }
         if (!distrustOpenOnes && pool.getHikariPoolMXBean().getIdleConnections() > 0) {
@@ -69,18 +72,16 @@ final class OwnPool implements Pool {
     }
 
     @Override
-    public void prepare(Loan loan, Limits limits) throws SQLException {
+    public void prepare(BorrowedConnection borrowed, Limits limits) throws SQLException {
         if (!limits.equals(Limits.ORDINARY)) {
-            loan.undoAtEnd(loan.limitReplies(limits.replySeconds()));
-            if (loan.dialect() == Dialect.MYSQL) {
-                loan.undoAtEnd(MySqlSettings.apply(loan.connection(), limits));
-            }
+            borrowed.undoAtEnd(borrowed.limitReplies(limits.replySeconds()));
+            borrowed.undoAtEnd(borrowed.dialect().configureSession(Sql.on(borrowed.connection()), limits));
         }
     }
 
     @Override
     public boolean joinsStatements() {
-        return source.isPlainPostgreSql();
+        return source.joinsStatements();
     }
 
     /** After a failover, the open connections lead to the old primary, and may look healthy. */
@@ -93,20 +94,20 @@ final class OwnPool implements Pool {
     /** An error inside HikariCP can leave a connection marked as in use for ever, so the pool is made anew. */
     @Override
     public void afterError() {
-        damaged = true;
+        needsReplacing = true;
     }
 
     @Override
     public synchronized void disconnect() {
         pool.close();
-        damaged = true;
+        needsReplacing = true;
     }
 
     private synchronized void replacePool() {
-        if (damaged && !closed) {
+        if (needsReplacing && !closed) {
             pool.close();
             pool = new HikariDataSource(config);
-            damaged = false;
+            needsReplacing = false;
         }
     }
 

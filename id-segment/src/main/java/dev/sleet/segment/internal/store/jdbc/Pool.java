@@ -1,10 +1,11 @@
 package dev.sleet.segment.internal.store.jdbc;
 
+import dev.sleet.segment.internal.store.jdbc.dialect.Limits;
 import java.sql.Connection;
 import java.sql.SQLException;
 
 /** A source of connections: Sleet's own pool, or the application's. */
-sealed interface Pool permits OwnPool, BorrowedPool {
+sealed interface Pool permits OwnPool, ApplicationPool {
 
     Connection connection() throws SQLException;
 
@@ -13,8 +14,8 @@ sealed interface Pool permits OwnPool, BorrowedPool {
         return connection();
     }
 
-    /** Gives the connection these limits and the commit mode that its dialect needs, until the loan ends. */
-    void prepare(Loan loan, Limits limits) throws SQLException;
+    /** Gives the connection these limits and the commit mode that its dialect needs, until it goes back. */
+    void prepare(BorrowedConnection borrowed, Limits limits) throws SQLException;
 
     /** Returns whether several statements can be sent as one. Some wrappers refuse that, as a sign of injection. */
     boolean joinsStatements();

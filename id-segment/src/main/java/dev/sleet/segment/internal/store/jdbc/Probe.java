@@ -1,5 +1,6 @@
 package dev.sleet.segment.internal.store.jdbc;
 
+import dev.sleet.segment.internal.store.jdbc.dialect.Fault;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -15,14 +16,18 @@ final class Probe {
 
     /** Returns a query's rows, or nothing if the server refused it. */
     static <T> Optional<List<T>> rows(Session session, String sql, Session.Reader<T> reader) {
-        List<T> rows = new ArrayList<>();
-        Optional<Fault> refusal = refusal(session, () -> rows.addAll(session.query(sql, reader)));
-        return refusal.isEmpty() ? Optional.of(rows) : Optional.empty();
+        return answer(session, unused -> session.query(sql, reader));
+    }
+
+    /** Returns the answer to a dialect's question, or nothing if the server refused it. */
+    static <T> Optional<T> answer(Session session, Session.Question<T> question) {
+        List<T> answer = new ArrayList<>();
+        refusal(session, () -> answer.add(session.ask(question)));
+        return answer.stream().findFirst();
     }
 
     static Optional<Fault> refusal(Session session, Runnable statement) {
-        // PostgreSQL alone gives up the whole transaction at an error.
-        boolean needsSavepoint = session.dialect() == Dialect.POSTGRESQL;
+        boolean needsSavepoint = session.dialect().errorAbortsTransaction();
         if (needsSavepoint) {
             session.execute("SAVEPOINT sleet_probe");
         }

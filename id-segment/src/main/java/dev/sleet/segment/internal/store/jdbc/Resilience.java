@@ -6,6 +6,8 @@ import dev.sleet.core.internal.Timeline;
 import dev.sleet.segment.DatabaseStatus;
 import dev.sleet.segment.internal.runtime.FullHeap;
 import dev.sleet.segment.internal.runtime.Transactions;
+import dev.sleet.segment.internal.store.jdbc.dialect.DriverErrors;
+import dev.sleet.segment.internal.store.jdbc.dialect.Fault;
 import io.github.resilience4j.circuitbreaker.CircuitBreaker;
 import io.github.resilience4j.circuitbreaker.CircuitBreakerConfig;
 import io.github.resilience4j.core.IntervalFunction;
@@ -35,7 +37,7 @@ final class Resilience {
 
     /** A timeout or a lock has used up its share of a thread, so it is left to the next load or renewal. */
     private final Retry onBriefFaults = retry(
-            Set.of(Fault.CONNECTION, Fault.READ_ONLY, Fault.FILE_LOCKED),
+            Set.of(Fault.CONNECTION, Fault.READ_ONLY, Fault.FILE_LOCKED, Fault.UNKNOWN),
             4,
             IntervalFunction.ofExponentialRandomBackoff(Duration.ofMillis(20), 2, JITTER));
 

@@ -1,9 +1,12 @@
 package dev.sleet.segment.internal.store.jdbc;
 
+import dev.sleet.segment.internal.store.jdbc.dialect.Diagnosis;
+import dev.sleet.segment.internal.store.jdbc.dialect.Fault;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -16,12 +19,20 @@ final class Secrets {
             Pattern.compile("(?i)password\\d?=([^&,)\\n]+)"),
             Pattern.compile("//[^:/@]*:(.+)@"));
 
+    private static final Pattern SECRET_OPTION = Pattern.compile("(?i)password|secret|token");
+
     private final List<String> secrets = new ArrayList<>();
 
-    Secrets(String url, @Nullable String password) {
-        if (password != null && !password.isEmpty()) {
+    Secrets(String url, @Nullable String password, Map<String, String> options) {
+        if (password != null) {
             secrets.add(password);
         }
+        options.forEach((name, value) -> {
+            if (SECRET_OPTION.matcher(name).find()) {
+                secrets.add(value);
+            }
+        });
+        secrets.removeIf(String::isEmpty);
         for (Pattern pattern : IN_URL) {
             for (Matcher found = pattern.matcher(url); found.find(); ) {
                 secrets.add(found.group(1));
@@ -36,7 +47,7 @@ final class Secrets {
         for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
             messages.add(String.valueOf(cause.getMessage()));
         }
-        return new Secrets(messages.toString(), null).mask(thrown);
+        return new Secrets(messages.toString(), null, Map.of()).mask(thrown);
     }
 
     /** Returns the error with every password masked. Causes that hold one are dropped, as they cannot be edited. */

@@ -55,6 +55,7 @@ final class SegmentCounters implements Counters, KeyIndex {
 
     @Override
     public void check() {
+        session.perform(session.dialect()::checkTablesAreInReach);
         session.execute(ROWS + " WHERE 1 = 0");
         Migrations.checkVersion(session);
         if (facts.knownGuard()
@@ -108,7 +109,9 @@ final class SegmentCounters implements Counters, KeyIndex {
     @Override
     public boolean insert(String name, long next) {
         return session.update(
-                        session.dialect().insertIfAbsent("id_segment (name, next_value) VALUES (?, ?)"), name, next)
+                        session.dialect().insertIfAbsent("id_segment (name, next_value) VALUES (?, ?)", "name"),
+                        name,
+                        next)
                 == 1;
     }
 

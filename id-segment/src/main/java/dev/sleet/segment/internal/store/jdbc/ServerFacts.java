@@ -4,6 +4,7 @@ import dev.sleet.core.SetupException;
 import dev.sleet.segment.internal.store.GuardReading;
 import dev.sleet.segment.internal.store.GuardReading.Access;
 import dev.sleet.segment.internal.store.Locking;
+import dev.sleet.segment.internal.store.jdbc.dialect.Fault;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;
@@ -41,8 +42,7 @@ final class ServerFacts {
             throw new SetupException("This database belongs to a region, which is recorded in id_guard, and that table"
                     + " cannot be read. " + GuardReading.NEEDED_GRANTS);
         }
-        Guard found =
-                new Guard(access, access.canRead() ? NameQuery.probe(session) : NameQuery.NONE, System.nanoTime());
+        Guard found = new Guard(access, NameQuery.probe(session), System.nanoTime());
         guard = found;
         return found;
     }

@@ -1,5 +1,10 @@
 package dev.sleet.segment.internal.store.jdbc;
 
+import dev.sleet.segment.internal.store.jdbc.dialect.Diagnosis;
+import dev.sleet.segment.internal.store.jdbc.dialect.Dialect;
+import dev.sleet.segment.internal.store.jdbc.dialect.Fault;
+import dev.sleet.segment.internal.store.jdbc.dialect.Limits;
+import dev.sleet.segment.internal.store.jdbc.dialect.Sql;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -13,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class Session {
     static final String COMMIT = "COMMIT";
 
-    private final Loan loan;
+    private final BorrowedConnection borrowed;
     private final Limits limits;
     private final Commits commits;
     private final ServerFacts facts;
@@ -32,11 +37,16 @@ final class Session {
         T read(ResultSet row) throws SQLException;
     }
 
-    /** Puts a setting of the connection back. */
+    /** Something that a dialect finds out with SQL of its own. */
     @FunctionalInterface
-    interface Undo extends AutoCloseable {
-        @Override
-        void close() throws SQLException;
+    interface Question<T> {
+        T ask(Sql sql) throws SQLException;
+    }
+
+    /** Something that a dialect does with SQL of its own. */
+    @FunctionalInterface
+    interface Step {
+        void run(Sql sql) throws SQLException;
     }
 
     /** Takes what is wanted from a statement that has run. */
@@ -57,8 +67,8 @@ final class Session {
         }
     }
 
-    Session(Loan loan, Limits limits, Commits commits, ServerFacts facts, boolean joinsStatements) {
-        this.loan = loan;
+    Session(BorrowedConnection borrowed, Limits limits, Commits commits, ServerFacts facts, boolean joinsStatements) {
+        this.borrowed = borrowed;
         this.limits = limits;
         this.commits = commits;
         this.facts = facts;
@@ -66,7 +76,7 @@ final class Session {
     }
 
     Dialect dialect() {
-        return loan.dialect();
+        return borrowed.dialect();
     }
 
     ServerFacts facts() {
@@ -85,7 +95,7 @@ final class Session {
         } catch (SQLException e) {
             throw rolledBack(e);
         } catch (Throwable e) {
-            loan.rollBack(e);
+            borrowed.rollBack(e);
             throw e;
         }
     }
@@ -105,6 +115,9 @@ final class Session {
     private void commit() throws SQLException {
         if (dialect().locksWholeFile()) {
             send(COMMIT);
+            if (wrote) {
+                perform(dialect()::afterCommit);
+            }
             return;
         }
         // After the writes, by when a proxy that sends reads to replicas has had to choose the primary.
@@ -112,50 +125,56 @@ final class Session {
             requireWritable();
         }
         latestSql = COMMIT;
-        commits.commit(loan, limits);
+        commits.commit(borrowed, limits);
     }
 
     private SQLException rolledBack(SQLException error) {
-        loan.rollBack(error);
+        borrowed.rollBack(error);
         // Naming a lock can mean waiting for it again, which a migration has no time for.
         boolean nameLock = Fault.of(error) == Fault.LOCKED && limits.equals(Limits.ORDINARY);
-        return nameLock ? Locks.name(error, latestSql, loan) : error;
+        return nameLock ? Locks.name(error, latestSql, borrowed) : error;
     }
 
     private void requireWritable() {
-        try {
-            if (dialect() == Dialect.MYSQL && !knownWritable && ReadOnlyCheck.isReadOnly(loan.connection())) {
-                throw new Diagnosis(
-                        Fault.READ_ONLY, "read_only is on, which Sleet obeys whatever its privileges", null);
-            }
-            knownWritable = true;
-        } catch (SQLException e) {
-            throw new Failed(e);
+        if (!knownWritable) {
+            perform(dialect()::checkWriteIsAllowed);
         }
     }
 
     /** Fails on a read-only server, although the transaction may have written nothing. */
     void requirePrimary() {
+        if (!knownWritable && !ask(dialect()::takesWrites)) {
+            throw new Failed(new Diagnosis(Fault.READ_ONLY, "it is a replica, or is set to take no writes", null));
+        }
+    }
+
+    /** Takes this from a query that had to run anyway, which saves asking for it. */
+    void sawWritable(boolean writable) {
+        knownWritable = writable;
+    }
+
+    <T> T ask(Question<T> question) {
         try {
-            if (!knownWritable && !dialect().locksWholeFile() && ReadOnlyCheck.isReadOnly(loan.connection())) {
-                throw new Diagnosis(Fault.READ_ONLY, "it is a replica, or is set to take no writes", null);
-            }
-            knownWritable = true;
+            return question.ask(sql -> run(sql, new Object[0], Sql::rowsOf));
         } catch (SQLException e) {
             throw new Failed(e);
         }
     }
 
-    /** Takes the server's read-only setting from a query that had to run anyway, which saves asking for it. */
-    void sawReadOnlySetting(@Nullable String setting) {
-        knownWritable = ReadOnlyCheck.isOff(setting);
+    void perform(Step step) {
+        ask(sql -> {
+            step.run(sql);
+            return true;
+        });
     }
 
     /** Runs a statement that has no values, and ignores any rows. */
     void execute(String sql) {
-        // MySQL commits DDL at once, so a check at the end would come too late.
         if (!sql.startsWith("SELECT")) {
+            // MySQL commits DDL at once, so a check at the end would come too late.
             requireWritable();
+            knownWritable = true;
+            wrote = true;
         }
         send(sql);
     }
@@ -179,7 +198,7 @@ final class Session {
     }
 
     private void send(String sql) {
-        try (Statement statement = loan.connection().createStatement()) {
+        try (Statement statement = borrowed.connection().createStatement()) {
             statement.execute(afterSetup(sql));
         } catch (SQLException e) {
             throw new Failed(e);
@@ -188,7 +207,7 @@ final class Session {
 
     private <T> T run(String sql, @Nullable Object[] values, Outcome<T> outcome) {
         int resultsOfSetup = unsentSetup.size();
-        try (PreparedStatement statement = loan.connection().prepareStatement(afterSetup(sql))) {
+        try (PreparedStatement statement = borrowed.connection().prepareStatement(afterSetup(sql))) {
             for (int i = 0; i < values.length; i++) {
                 statement.setObject(i + 1, values[i]);
             }

@@ -2,12 +2,19 @@ package dev.sleet.segment.internal.store.jdbc;
 
 import dev.sleet.core.UnavailableException;
 import dev.sleet.segment.internal.runtime.FullHeap;
+import dev.sleet.segment.internal.store.jdbc.dialect.Dialect;
+import dev.sleet.segment.internal.store.jdbc.dialect.Fault;
+import dev.sleet.segment.internal.store.jdbc.dialect.Limits;
+import dev.sleet.segment.internal.store.jdbc.dialect.Sql;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** Lends a pool's connections as sessions, and holds what those sessions have learned of their server. */
 final class Sessions {
@@ -16,6 +23,7 @@ final class Sessions {
     private final Pool pool;
     private final Commits commits;
     private final Map<Dialect, ServerFacts> facts = new ConcurrentHashMap<>();
+    private volatile @Nullable DatabaseFile file;
 
     // Both guarded by this.
     private int inUse;
@@ -36,25 +44,40 @@ final class Sessions {
         return use(pool::connection, limits, work);
     }
 
-    /** @see Pool#urgentConnection */
+    /** Runs the work on a {@link Pool#urgentConnection}. */
     <T> T useUrgently(boolean distrustOpenConnections, Work<T> work) throws SQLException {
         return use(() -> pool.urgentConnection(distrustOpenConnections), Limits.ORDINARY, work);
     }
 
-    private <T> T use(Loan.Source source, Limits limits, Work<T> work) throws SQLException {
-        Loan loan = new Loan();
+    private <T> T use(BorrowedConnection.Source source, Limits limits, Work<T> work) throws SQLException {
+        BorrowedConnection borrowed = new BorrowedConnection();
         enter();
         try {
-            loan.take(source);
-            pool.prepare(loan, limits);
+            // Before connecting, which would create a file that is missing.
+            checkFileIsInPlace();
+            borrowed.take(source);
+            if (file == null) {
+                Optional<String> path = borrowed.dialect().file(Sql.on(borrowed.connection()));
+                file = path.isPresent() ? DatabaseFile.at(Path.of(path.get())) : null;
+            }
+            pool.prepare(borrowed, limits);
             // By dialect, as a routing data source can lead to databases of several kinds.
-            ServerFacts known = facts.computeIfAbsent(loan.dialect(), dialect -> new ServerFacts());
-            return work.run(new Session(loan, limits, commits, known, pool.joinsStatements()));
+            ServerFacts known = facts.computeIfAbsent(borrowed.dialect(), dialect -> new ServerFacts());
+            T result = work.run(new Session(borrowed, limits, commits, known, pool.joinsStatements()));
+            checkFileIsInPlace();
+            return result;
         } catch (Throwable e) {
-            learnFrom(e, loan);
+            learnFrom(e, borrowed);
             throw e;
         } finally {
-            leave(loan);
+            leave(borrowed);
+        }
+    }
+
+    private void checkFileIsInPlace() throws SQLException {
+        DatabaseFile opened = file;
+        if (opened != null) {
+            opened.checkIsInPlace();
         }
     }
 
@@ -65,9 +88,9 @@ final class Sessions {
         inUse++;
     }
 
-    private void leave(Loan loan) {
+    private void leave(BorrowedConnection borrowed) {
         try {
-            loan.end();
+            borrowed.end();
         } finally {
             synchronized (this) {
                 inUse--;
@@ -88,6 +111,7 @@ final class Sessions {
             Thread.currentThread().interrupt();
         }
         pool.disconnect();
+        file = null;
         facts.clear();
     }
 
@@ -95,15 +119,15 @@ final class Sessions {
         suspended = false;
     }
 
-    private void learnFrom(Throwable failure, Loan loan) {
+    private void learnFrom(Throwable failure, BorrowedConnection borrowed) {
         if (FullHeap.errorBehind(failure) != null) {
             pool.afterError();
-            loan.cut();
+            borrowed.cut();
         } else if (Fault.of(failure).isOutage()) {
             // The next connection may lead to another server.
             facts.clear();
             pool.afterOutage();
-            if (!loan.hasConnection()) {
+            if (!borrowed.hasConnection()) {
                 commits.makeRoom();
             }
         }

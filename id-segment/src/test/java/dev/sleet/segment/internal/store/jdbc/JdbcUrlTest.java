@@ -9,14 +9,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 class JdbcUrlTest {
     @ParameterizedTest
     @CsvSource({
-        "jdbc:mysql+srv://ids.example/ids, MYSQL",
-        "jdbc:tc:mysql:8.4:///ids, MYSQL",
-        "jdbc:aws-wrapper:postgresql://a/mysql, POSTGRESQL",
-        "jdbc:otel:p6spy:mariadb:sequential://a/ids, MARIADB",
-        "jdbc:sqlite:mysql:.db, SQLITE"
+        "jdbc:mysql+srv://ids.example/ids, mysql",
+        "jdbc:tc:mysql:8.4:///ids, mysql",
+        "jdbc:aws-wrapper:postgresql://a/mysql, postgresql",
+        "jdbc:otel:p6spy:mariadb:sequential://a/ids, mariadb",
+        "jdbc:sqlite:mysql:.db, sqlite"
     })
-    void theDriverIsFoundUnderAnyWrappers(String url, KnownDriver driver) {
-        assertThat(new JdbcUrl(url).knownDriver()).contains(driver);
+    void theDriverIsFoundUnderAnyWrappers(String url, String driver) {
+        assertThat(new JdbcUrl(url).knownDriver().map(known -> known.scheme())).contains(driver);
     }
 
     @ParameterizedTest

@@ -10,11 +10,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The name of a MySQL or MariaDB server, or of the cluster that it belongs to. */
-public final class MySqlName implements NameColumns {
+final class MySqlName implements NameColumns {
+    static final List<String> OPTIONAL_VARIABLES = List.of("server_uuid", "group_replication_group_name", "wsrep_on");
+
     /** Every TiDB server gives this UUID. */
     private static final String NO_UUID = "00000000-0000-0000-0000-000000000000";
 
@@ -36,16 +37,16 @@ public final class MySqlName implements NameColumns {
 
     private record KnownStart(long run, long epochSeconds) {}
 
-    /** @param query returns the first column of each row of a query */
-    public MySqlName(Function<String, List<String>> query) {
-        this.variables = Set.copyOf(query.apply(
-                "SHOW VARIABLES WHERE variable_name IN ('server_uuid', 'group_replication_group_name', 'wsrep_on')"));
+    /** @param variables those of {@link #OPTIONAL_VARIABLES} that the server has */
+    MySqlName(Set<String> variables) {
+        this.variables = Set.copyOf(variables);
     }
 
     @Override
     public List<Column> columns() {
         List<Column> columns = new ArrayList<>(List.of(
-                new Column(READ_ONLY, "@@read_only"),
+                new Column("readOnly", "@@read_only"),
+                new Column("engineReadOnly", "@@innodb_read_only"),
                 new Column(
                         "server",
                         isMariaDb()
@@ -104,6 +105,11 @@ public final class MySqlName implements NameColumns {
                 requireNonNullElse(start, "") + (hasPeers && membership != null ? "/" + membership : ""),
                 hasPeers,
                 "1".equals(values.get("durable")));
+    }
+
+    @Override
+    public boolean isWritable(Map<String, @Nullable String> values) {
+        return MySql.isOff(values.get("readOnly")) && MySql.isOff(values.getOrDefault("engineReadOnly", "0"));
     }
 
     /** Returns the name of the server's cluster, or nothing unless that has several writers. */

@@ -7,9 +7,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The SQL expressions that show a server's name, and how their values make one. */
 public interface NameColumns {
-    /** The label of the column that says whether the server is read-only. */
-    String READ_ONLY = "readOnly";
-
     /** The tables whose replacement, as by a restored dump, may have lost commits. */
     List<String> TABLES = List.of("id_namespace", "id_worker", "id_segment", "id_ceiling", "id_guard", "leaf_alloc");
 
@@ -25,6 +22,9 @@ public interface NameColumns {
 
     /** Makes the name from the values by label. The label of a column that the server refused is absent. */
     ServerName name(Map<String, @Nullable String> values);
+
+    /** Returns whether the values show that the server takes writes. */
+    boolean isWritable(Map<String, @Nullable String> values);
 
     /** Adds a part to a name, unless it has no value. */
     static void addPart(Map<String, String> parts, String key, @Nullable String value) {

@@ -1,4 +1,4 @@
-package dev.sleet.segment.internal.store.jdbc;
+package dev.sleet.segment.internal.store.jdbc.dialect;
 
 import dev.sleet.core.IdException;
 import dev.sleet.core.IdException.Reason;
@@ -8,7 +8,7 @@ import java.util.EnumSet;
 import java.util.Set;
 
 /** The kinds of SQL failure, and what each calls for. {@link DriverErrors} tells them apart. */
-enum Fault {
+public enum Fault {
     CONNECTION(Reason.UNREACHABLE, "The database cannot be reached", "Check the URL, the server and the network."),
     TIMEOUT(Reason.TIMEOUT, "The database did not answer in time", "Check the server and the network."),
     CANCELLED(Reason.TIMEOUT, "The database gave up on a statement", "Check its load, and look for long locks."),
@@ -23,7 +23,9 @@ enum Fault {
     TOO_MANY_CONNECTIONS(
             Reason.OVERLOADED, "The database has no connection to spare", "Close some, or raise its limit."),
     OUT_OF_SPACE(Reason.OVERLOADED, "The database has run out of disk space or memory", "Free some."),
-    OTHER(Reason.DATABASE_ERROR, "The database failed", "Retry, and see the server's log."),
+    BUSY(Reason.DATABASE_ERROR, "The database cannot run the transaction at present", "Retry, and see its log."),
+    /** The failure of a driver or a pool, with no answer from the server. */
+    OTHER(Reason.DATABASE_ERROR, "The driver or the pool failed", "Retry, and check the server and the network."),
 
     LOGIN(
             Reason.LOGIN_REFUSED,
@@ -49,6 +51,7 @@ enum Fault {
             Reason.BAD_URL,
             "The data source gave no connection",
             "Check its settings. One that routes needs a default target, as Sleet's threads carry no routing key."),
+    POOL_CLOSED(Reason.BAD_URL, "The application's pool is closed", "Close the IdDatabase before its DataSource."),
     DENIED(
             Reason.PRIVILEGE_MISSING,
             "The user lacks a privilege",
@@ -56,7 +59,7 @@ enum Fault {
     SCHEMA(
             Reason.SCHEMA_MISSING,
             "A table or column is missing",
-            "Call db.migrate(), or run the migrations in sql/, on this database."),
+            "Run `sleet migrate`, call db.migrate(), or run the migrations in sql/, on this database."),
     NO_POSTGRESQL_SCHEMA(
             Reason.STATEMENT_REFUSED,
             "The schema for Sleet's tables does not exist",
@@ -66,11 +69,19 @@ enum Fault {
             Reason.STATEMENT_REFUSED,
             "The database refuses one of Sleet's statements",
             "Check that the tables are as the migrations made them, and that no proxy or trigger is in the way."),
+    UNKNOWN(
+            Reason.STATEMENT_REFUSED,
+            "The database keeps answering with an error",
+            "Look that error up in the server's manual and its log, and correct the setting or the table that it names."),
     NOT_ROUTED(
             Reason.UNSUPPORTED_DATABASE,
             "ShardingSphere refuses one of Sleet's statements",
             "Run Sleet's migrations directly on one of its databases, and declare their tables as single tables."
                     + " Or give Sleet that database's own URL."),
+    FILE_REPLACED(
+            Reason.BAD_FILE,
+            "The SQLite file was deleted or replaced while in use, so Sleet grants no more",
+            "Put the latest copy back, run `sleet advance` if it is not the very same file, and restart."),
     FILE(
             Reason.BAD_FILE,
             "The SQLite file cannot be opened",
@@ -95,7 +106,7 @@ enum Fault {
         this.advice = advice;
     }
 
-    static Fault of(Throwable thrown) {
+    public static Fault of(Throwable thrown) {
         Fault found = OTHER;
         // The deepest cause that says anything says most: a pool's timeout wraps the refusal that led to it.
         for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
@@ -113,7 +124,7 @@ enum Fault {
     }
 
     /** Returns the first line of the message that says most. */
-    static String detail(Throwable thrown) {
+    public static String detail(Throwable thrown) {
         String deepest = thrown.getClass().getName();
         for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
             String message = cause.getMessage();
@@ -125,21 +136,21 @@ enum Fault {
         return deepest.lines().findFirst().orElse("").strip();
     }
 
-    String advice() {
+    public String advice() {
         return advice;
     }
 
     /** Returns whether it stays until a person changes something. */
-    boolean isLasting() {
+    public boolean isLasting() {
         return !PASSING.contains(reason);
     }
 
     /** One locked row or missing table says nothing of the server, and must not stop other keys or the lease. */
-    boolean isOutage() {
+    public boolean isOutage() {
         return this == CONNECTION || this == TIMEOUT || this == READ_ONLY;
     }
 
-    IdException toException(Throwable cause) {
+    public IdException toException(Throwable cause) {
         String problem = summary + " (" + detail(cause) + ").";
         return isLasting()
                 ? new SetupException(reason, problem, advice, cause)

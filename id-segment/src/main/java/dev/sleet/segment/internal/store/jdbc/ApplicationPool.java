@@ -1,14 +1,16 @@
 package dev.sleet.segment.internal.store.jdbc;
 
+import dev.sleet.segment.internal.store.jdbc.dialect.Limits;
+import dev.sleet.segment.internal.store.jdbc.dialect.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import javax.sql.DataSource;
 
 /** The application's pool. Each connection goes back as it came. */
-final class BorrowedPool implements Pool {
+final class ApplicationPool implements Pool {
     private final DataSource source;
 
-    BorrowedPool(DataSource source) {
+    ApplicationPool(DataSource source) {
         this.source = source;
     }
 
@@ -22,16 +24,14 @@ final class BorrowedPool implements Pool {
     }
 
     @Override
-    public void prepare(Loan loan, Limits limits) throws SQLException {
-        Connection connection = loan.connection();
-        loan.undoAtEnd(loan.limitReplies(limits.replySeconds()));
+    public void prepare(BorrowedConnection borrowed, Limits limits) throws SQLException {
+        Connection connection = borrowed.connection();
+        borrowed.undoAtEnd(borrowed.limitReplies(limits.replySeconds()));
         boolean autoCommit = connection.getAutoCommit();
-        loan.undoAtEnd(() -> connection.setAutoCommit(autoCommit));
+        borrowed.undoAtEnd(() -> connection.setAutoCommit(autoCommit));
         // Before the settings: with auto-commit off, proxies keep a client on one server session.
-        connection.setAutoCommit(loan.dialect().locksWholeFile());
-        if (loan.dialect() == Dialect.MYSQL) {
-            loan.undoAtEnd(MySqlSettings.apply(connection, limits));
-        }
+        connection.setAutoCommit(borrowed.dialect().locksWholeFile());
+        borrowed.undoAtEnd(borrowed.dialect().configureSession(Sql.on(connection), limits));
     }
 
     @Override

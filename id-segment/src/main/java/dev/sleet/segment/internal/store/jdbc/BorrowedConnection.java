@@ -1,6 +1,8 @@
 package dev.sleet.segment.internal.store.jdbc;
 
 import dev.sleet.segment.internal.runtime.FullHeap;
+import dev.sleet.segment.internal.store.jdbc.dialect.Dialect;
+import dev.sleet.segment.internal.store.jdbc.dialect.Undo;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
@@ -14,7 +16,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A connection that is out of its pool. It goes back as it came, or is cut so that the pool replaces it. */
-final class Loan {
+final class BorrowedConnection {
     private static final Logger LOG = LoggerFactory.getLogger("dev.sleet");
 
     // Made ahead of time, as they are needed most when the heap is full.
@@ -27,7 +29,7 @@ final class Loan {
         }
     };
 
-    private final Deque<Session.Undo> undoSteps = new ArrayDeque<>();
+    private final Deque<Undo> undoSteps = new ArrayDeque<>();
     private @Nullable Connection connection;
     private @Nullable Dialect dialect;
     private @Nullable CompletableFuture<?> unansweredCommit;
@@ -44,7 +46,7 @@ final class Loan {
         void run(Connection connection) throws SQLException;
     }
 
-    /** The loan is made before its connection is taken, so that a full heap cannot lose the connection in between. */
+    /** This object is made before its connection is taken, so that a full heap cannot lose the connection in between. */
     void take(Source source) throws SQLException {
         connection = source.connection();
         dialect = Dialect.of(connection);
@@ -63,12 +65,12 @@ final class Loan {
     }
 
     /** Adds a step to those that run, last first, before the connection goes back. */
-    void undoAtEnd(Session.Undo step) {
+    void undoAtEnd(Undo step) {
         undoSteps.push(step);
     }
 
     /** Sets how long to wait for each reply, and returns the way to put the old limit back. */
-    Session.Undo limitReplies(int seconds) throws SQLException {
+    Undo limitReplies(int seconds) throws SQLException {
         try {
             int beforeMillis = connection().getNetworkTimeout();
             setReplyTimeout(connection(), seconds * 1000);

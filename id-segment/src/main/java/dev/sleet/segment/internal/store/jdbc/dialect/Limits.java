@@ -1,4 +1,4 @@
-package dev.sleet.segment.internal.store.jdbc;
+package dev.sleet.segment.internal.store.jdbc.dialect;
 
 /**
  * How long a transaction may wait. The server must give up before the client does: a server goes on waiting for a lock
@@ -8,14 +8,14 @@ package dev.sleet.segment.internal.store.jdbc;
  * @param statementSeconds how long PostgreSQL runs one statement, which may wait for several locks in turn
  * @param replySeconds how long Sleet waits for a reply
  */
-record Limits(int lockSeconds, int statementSeconds, int replySeconds) {
-    static final Limits ORDINARY = new Limits(2, 3, 4);
+public record Limits(int lockSeconds, int statementSeconds, int replySeconds) {
+    public static final Limits ORDINARY = new Limits(2, 3, 4);
 
     /** A migration waits for those that other processes are running. */
-    static final Limits MIGRATION = new Limits(30, 35, 40);
+    public static final Limits MIGRATION = new Limits(30, 35, 40);
 
-    static final int CONNECT_SECONDS = 3;
+    public static final int CONNECT_SECONDS = 3;
 
     /** After this, the server ends a silent session, and so frees the locks of a process that froze mid-transaction. */
-    static final int SILENCE_SECONDS = 45;
+    public static final int SILENCE_SECONDS = 45;
 }
