@@ -97,6 +97,7 @@ record AdvanceScope(
 
     /** The settings row of a number counts nothing if the number has periods. */
     private static List<String> ownCounters(Tables tables) {
+        tables.checkSchema();
         List<CounterRow> rows = rowsOf(tables, CounterTable.ID_SEGMENT);
         Set<String> settingsOnly = rows.stream()
                 .map(CounterRow::name)

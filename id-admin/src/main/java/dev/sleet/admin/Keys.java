@@ -179,7 +179,7 @@ final class Keys {
 
     private <T> T read(Function<Tables, T> work) {
         return backend.transactions().call(Store.Queue.KEYS, tables -> {
-            tables.counters(CounterTable.ID_SEGMENT).check();
+            tables.checkSchema();
             return work.apply(tables);
         });
     }

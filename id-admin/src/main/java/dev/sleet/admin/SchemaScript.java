@@ -4,6 +4,7 @@ import dev.sleet.core.SetupException;
 import dev.sleet.core.internal.Require;
 import dev.sleet.core.internal.UserText;
 import dev.sleet.segment.internal.store.jdbc.Migrations;
+import dev.sleet.segment.internal.store.jdbc.Privileges;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Matcher;
@@ -22,18 +23,6 @@ public enum SchemaScript {
     /** A name and perhaps a host, each perhaps in quotes. An account cannot be bound, so it may need no escaping. */
     private static final Pattern ACCOUNT =
             Pattern.compile("(['`\"]?)(?<name>[\\w.$-]{1,63})\\1(?:@(['`\"]?)(?<host>[\\w.%:/-]{1,255})\\3)?");
-
-    private static final String SERVICE_GRANTS = """
-            GRANT SELECT ON id_schema TO %1$s;
-            GRANT SELECT, INSERT ON id_namespace TO %1$s;
-            GRANT SELECT, INSERT, UPDATE ON id_worker TO %1$s;
-            GRANT SELECT, INSERT, UPDATE ON id_segment TO %1$s;
-            GRANT SELECT, INSERT, UPDATE ON id_ceiling TO %1$s;
-            GRANT SELECT, UPDATE ON id_guard TO %1$s;
-            GRANT SELECT, INSERT, UPDATE ON id_server TO %1$s;
-            GRANT SELECT, INSERT, UPDATE ON id_horizon TO %1$s;
-            GRANT UPDATE (held_until) ON id_namespace TO %1$s;
-            """;
 
     private static final String FURTHER_GRANTS = """
             -- To use or advance Leaf's table, if there is one:
@@ -58,8 +47,7 @@ public enum SchemaScript {
                     + "-- SQLite has no grants. The service has to be able to write the file and its folder.\n";
         }
         String grantee = grantee("sleet");
-        String comments = SERVICE_GRANTS
-                .formatted(grantee)
+        String comments = serviceGrants(grantee)
                 .lines()
                 .map(grant -> "-- " + grant + "\n")
                 .collect(Collectors.joining());
@@ -74,7 +62,13 @@ public enum SchemaScript {
     public String textGrantingTo(String account) {
         Require.that(this != SQLITE, "SQLite has no accounts, so there is nobody to grant to.");
         String grantee = grantee(UserText.trim(account));
-        return withGrants(SERVICE_GRANTS.formatted(grantee), grantee);
+        return withGrants(serviceGrants(grantee), grantee);
+    }
+
+    private static String serviceGrants(String grantee) {
+        return Privileges.grants().stream()
+                .map(grant -> grant + " TO " + grantee + ";\n")
+                .collect(Collectors.joining());
     }
 
     private String withGrants(String serviceGrants, String grantee) {

@@ -33,6 +33,7 @@ class LayeringTest {
             "all",
             "ceilings",
             "check",
+            "checkPrivileges",
             "checkSchema",
             "clockMillis",
             "count",

@@ -229,25 +229,6 @@ class KeyLedgerTest {
         }
     }
 
-    @ParameterizedTest
-    @EnumSource
-    void runsOnTheFirstSchemaAndWarnsOnce(Engine engine) {
-        try (Site site = Site.withKeys(engine, "order")) {
-            List.of("DROP TABLE id_guard", "DROP TABLE id_ceiling", "DELETE FROM id_schema WHERE version >= 2")
-                    .forEach(site.sql::execute);
-            IdDatabase db = site.connect();
-
-            assertThat(List.of(first(ledger(site, db), "order"), first(ledger(site, db), "order")))
-                    .containsExactly(1L, 101L);
-            assertThat(site.codes()).containsExactly(IdEvent.Code.FAILOVER_UNGUARDED);
-            assertThat(db.status().guard().state()).isEqualTo(GuardStatus.State.UNAVAILABLE);
-
-            db.migrate();
-            assertThat(first(ledger(site, db), "order")).isEqualTo(201);
-            assertThat(db.status().guard().state()).isEqualTo(GuardStatus.State.ACTIVE);
-        }
-    }
-
     @Test
     void neverRestartsAnUndatedNumberWhoseRowWasDeleted() {
         try (Site site = Site.withKeys(Engine.SQLITE)) {
@@ -279,19 +260,6 @@ class KeyLedgerTest {
 
             assertThat(first(ledger(site), "order")).isEqualTo(1_005_000);
             assertThat(first(ledger(site), "bounded")).isEqualTo(1_001);
-        }
-    }
-
-    @OnServers
-    void anAccountThatCanOnlyReadTheGuardRunsUnguarded(Engine engine) {
-        try (Site site = Site.withKeys(engine, "order")) {
-            String user = "reader_" + site.sql.name().substring(site.sql.name().length() - 8);
-            site.createAccount(user, "SELECT");
-            site.sql.execute("GRANT UPDATE ON id_segment TO " + user);
-            IdDatabase db = site.keep(IdDatabase.connect(site.sql.url(), user, Site.ACCOUNT_PASSWORD));
-
-            assertThat(first(ledger(site, db), "order")).isEqualTo(1);
-            assertThat(site.events).singleElement().asString().contains("FAILOVER_UNGUARDED", "Grant");
         }
     }
 

@@ -137,7 +137,7 @@ class OpeningTest {
     void aPasswordInTheUrlLogsIn(Engine engine) {
         try (Site site = Site.withKeys(engine, "order")) {
             String user = site.sql.name();
-            site.createAccount(user, "SELECT, UPDATE");
+            site.createAccount(user, "SELECT, INSERT, UPDATE");
             String url = site.sql.urlWith("password=" + Site.ACCOUNT_PASSWORD.replace("-", "%2D") + "&user=" + user);
             IdDatabase db = site.keep(IdDatabase.connect(" " + url + "\n", null, null));
 

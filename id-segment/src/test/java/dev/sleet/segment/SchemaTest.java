@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sleet.core.SetupException;
+import dev.sleet.segment.internal.store.jdbc.Privileges;
 import dev.sleet.testkit.Engine;
 import java.sql.DriverManager;
 import java.util.List;
@@ -26,7 +27,7 @@ class SchemaTest {
                 try (IdDatabase db = site.connect()) {
                     assertThatThrownBy(SegmentAllocator.builder(db)::build)
                             .isInstanceOf(SetupException.class)
-                            .hasMessageContainingAll("id_segment", "db.migrate()");
+                            .hasMessageContainingAll("id_schema", "db.migrate()");
                 }
             });
             assertThatThrownBy(() -> site.nextValue("order")).rootCause().hasMessageContaining("id_segment");
@@ -127,32 +128,51 @@ class SchemaTest {
         }
     }
 
-    @OnServers
-    void aServiceThatMayNotRunTheSecondMigrationStillStarts(Engine engine) {
+    @ParameterizedTest
+    @CsvSource({"MYSQL, 1", "POSTGRESQL, 2", "SQLITE, 1", "SQLITE, 2"})
+    void olderTablesAreRefusedUntilTheyAreMigrated(Engine engine, int version) {
         try (Site site = Site.withKeys(engine, "order")) {
-            site.sql.execute("DROP TABLE id_guard, id_ceiling");
-            site.sql.execute("DELETE FROM id_schema WHERE version >= 2");
-            if (engine == Engine.POSTGRESQL) {
-                site.sql.execute("REVOKE CREATE ON SCHEMA public FROM PUBLIC");
-            }
-            IdDatabase db = connectWith(site, "SELECT, INSERT, UPDATE");
+            site.sql.execute("DELETE FROM id_schema WHERE version > ?", version);
+            IdDatabase db = site.connect();
+            assertThatThrownBy(site.builder(db, 10)::build)
+                    .isInstanceOf(SetupException.class)
+                    .hasMessageContainingAll("at version " + version, "sleet migrate");
 
             db.migrate();
 
             assertThat(site.builder(db, 10).build().generator("order").nextId()).isEqualTo(1);
-            assertThat(site.events).singleElement().asString().contains("FAILOVER_UNGUARDED", "migration V2");
         }
     }
 
     @OnServers
-    void aMissingPrivilegeIsNamed(Engine engine) {
-        try (Site site = Site.withKeys(engine, "order")) {
-            SegmentAllocator allocator =
-                    site.builder(connectWith(site, "SELECT"), 10).build();
+    void anAccountThatMayNotRunAMigrationIsToldWhoCan(Engine engine) {
+        try (Site site = Site.withKeys(engine)) {
+            site.sql.execute("DELETE FROM id_schema WHERE version > 2");
+            if (engine == Engine.POSTGRESQL) {
+                site.sql.execute("REVOKE CREATE ON SCHEMA public FROM PUBLIC");
+            }
 
-            assertThatThrownBy(allocator.generator("order")::nextId)
+            assertThatThrownBy(connectWith(site, "SELECT, INSERT, UPDATE")::migrate)
                     .isInstanceOf(SetupException.class)
-                    .hasMessageContaining("Grant SELECT, INSERT and UPDATE");
+                    .hasMessageContainingAll("V3", "sleet migrate --print");
+        }
+    }
+
+    @OnServers
+    void eachMissingGrantIsNamedAtStart(Engine engine) {
+        try (Site site = Site.withKeys(engine, "order")) {
+            IdDatabase db = connectWith(site, "SELECT");
+            for (String grant : Privileges.grants()) {
+                if (!grant.endsWith("id_schema")) {
+                    assertThatThrownBy(site.builder(db, 10)::build)
+                            .isInstanceOf(SetupException.class)
+                            .hasMessageContaining(grant)
+                            .hasMessageNotContaining("id_schema");
+                }
+                site.sql.execute(grant + " TO " + site.sql.name());
+            }
+
+            assertThat(site.builder(db, 10).build().generator("order").nextId()).isEqualTo(1);
         }
     }
 

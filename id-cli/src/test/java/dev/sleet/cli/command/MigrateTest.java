@@ -104,7 +104,7 @@ class MigrateTest {
             db.execute("REVOKE CREATE ON SCHEMA public FROM PUBLIC");
 
             account.sleet("migrate").failed(ExitCode.NEEDS_CHANGE, "V2", "sleet migrate --print");
-            assertThat(account.sleet("status").succeeded().out()).contains("Failovers are unguarded");
+            account.sleet("status").failed(ExitCode.NEEDS_CHANGE, "sleet migrate");
         }
     }
 

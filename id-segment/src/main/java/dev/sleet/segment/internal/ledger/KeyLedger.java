@@ -40,6 +40,10 @@ public final class KeyLedger {
     /** Checks the tables, and warns of server settings that lose commits and of a guard that cannot run. */
     public void checkAtStart() {
         List<String> risks = watch.call(Store.Queue.KEYS, transaction -> {
+            if (table == CounterTable.ID_SEGMENT) {
+                transaction.tables().checkSchema();
+                transaction.tables().checkPrivileges();
+            }
             transaction.tables().counters(table).check();
             return transaction.tables().durabilityRisks();
         });

@@ -54,7 +54,8 @@ public final class NamespaceLedger {
         Survey<C> survey = watch.call(Store.Queue.LEASE, transaction -> {
             Tables tables = transaction.tables();
             // The reads that follow check the other two tables.
-            tables.counters(CounterTable.ID_SEGMENT).check();
+            tables.checkSchema();
+            tables.checkPrivileges();
             Optional<NamespaceRow> stored = tables.namespace(terms.namespace());
             stored.ifPresent(terms::checkLayout);
             checkRegion(transaction.check().region());

@@ -221,7 +221,7 @@ public final class OperatorLedger {
     /** Carries a refusal of bad input past the store, which would report it as a bug in the transaction. */
     private <T> T call(Function<GuardedTransaction, T> work) {
         Supplier<T> outcome = watch.call(Store.Queue.KEYS, transaction -> {
-            transaction.tables().counters(CounterTable.ID_SEGMENT).check();
+            transaction.tables().checkSchema();
             try {
                 T result = work.apply(transaction);
                 return () -> result;

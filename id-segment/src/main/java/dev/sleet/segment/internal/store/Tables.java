@@ -13,6 +13,9 @@ public interface Tables {
     /** Throws {@code SetupException} unless Sleet's tables exist in a version that this code can use. */
     void checkSchema();
 
+    /** Throws {@code SetupException} unless the account may do all that a running process does to Sleet's tables. */
+    default void checkPrivileges() {}
+
     /** Returns, as {@code name=value}, the server's settings that can lose commits. */
     List<String> durabilityRisks();
 

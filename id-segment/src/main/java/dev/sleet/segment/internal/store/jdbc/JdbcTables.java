@@ -18,7 +18,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -32,15 +31,6 @@ final class JdbcTables implements Tables {
             "worker_id, token, holder, reserved_from, reserved_until, last_seen, skew_ms";
     private static final String NAMESPACES = "SELECT " + NAMESPACE_COLUMNS + " FROM id_namespace";
     private static final String WORKERS = "SELECT " + WORKER_COLUMNS + " FROM id_worker WHERE namespace = ?";
-
-    private static final Map<String, String> UPDATED_COLUMNS = Map.of(
-            "id_namespace", "held_until",
-            "id_worker", "token",
-            "id_segment", "next_value",
-            "id_schema", "oldest_reader",
-            "id_guard", "generation",
-            "id_ceiling", "generation",
-            "leaf_alloc", "max_id");
 
     private final Session session;
     private final ServerFacts facts;
@@ -60,9 +50,15 @@ final class JdbcTables implements Tables {
 
     @Override
     public void checkSchema() {
+        Migrations.check(session);
         counters(CounterTable.ID_SEGMENT).check();
         session.execute(NAMESPACES + " WHERE 1 = 0");
         session.execute("SELECT namespace, " + WORKER_COLUMNS + " FROM id_worker WHERE 1 = 0");
+    }
+
+    @Override
+    public void checkPrivileges() {
+        Privileges.check(session);
     }
 
     @Override
@@ -95,9 +91,7 @@ final class JdbcTables implements Tables {
 
     @Override
     public boolean mayUpdate(String table) {
-        String column = Objects.requireNonNull(UPDATED_COLUMNS.get(table), table);
-        String sql = "UPDATE %1$s SET %2$s = %2$s WHERE 1 = 0".formatted(table, column);
-        return !Probe.refusal(session, sql).equals(Optional.of(Fault.DENIED));
+        return Privileges.mayUpdate(session, table);
     }
 
     @Override

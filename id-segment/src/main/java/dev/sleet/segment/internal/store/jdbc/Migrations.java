@@ -13,15 +13,11 @@ import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.slf4j.LoggerFactory;
 
 /** The scripts of the {@code sql} folder, as packed into the jar. Each one is safe to run again, and concurrently. */
 public final class Migrations {
     private static final List<String> FILES =
             List.of("V1__create_sleet_tables.sql", "V2__add_failover_guard.sql", "V3__add_server_history.sql");
-
-    /** This code also runs on the tables of V1 alone, without the failover guard. */
-    private static final int OLDEST_USABLE_VERSION = 1;
 
     private static final Pattern STATEMENT_END = Pattern.compile(";\\s*(\\n|$)");
 
@@ -48,10 +44,7 @@ public final class Migrations {
         return FILES.stream().map(file -> read(folder, file)).toList();
     }
 
-    /**
-     * Runs the migrations that have not been recorded, and returns how many it ran. A service whose account may not
-     * create tables can still call this on tables that it can use, so that an upgrade of Sleet does not stop its start.
-     */
+    /** Runs the migrations that have not been recorded, and returns how many it ran. */
     static int apply(Session session) throws SQLException {
         int installed = installedVersion(session);
         List<String> pending =
@@ -68,23 +61,27 @@ public final class Migrations {
                 return pending.size();
             });
         } catch (SQLException e) {
-            if (installed < OLDEST_USABLE_VERSION || Fault.of(e) != Fault.DENIED) {
+            if (Fault.of(e) != Fault.DENIED) {
                 throw e;
             }
-            LoggerFactory.getLogger("dev.sleet")
-                    .warn(
-                            "This account may not run migration V{}. Run it as one that can create tables.",
-                            installed + 1);
-            return 0;
+            throw new SetupException(
+                    Reason.PRIVILEGE_MISSING,
+                    "This account may not run migration V" + (installed + 1) + " (" + Fault.detail(e) + ").",
+                    "Run `sleet migrate` as one that can create tables, or give an administrator the SQL of"
+                            + " `sleet migrate --print`.",
+                    e);
         }
     }
 
-    static void checkVersion(Session session) {
+    /** Throws unless this session finds Sleet's tables, in a version that this code can use. */
+    static void check(Session session) {
+        session.perform(session.dialect()::checkTablesAreInReach);
         Versions stored = versions(session);
-        if (stored.installed() < OLDEST_USABLE_VERSION) {
+        if (stored.installed() < FILES.size()) {
             throw new SetupException(
                     Reason.SCHEMA_MISSING,
-                    "Sleet's tables are older than version " + OLDEST_USABLE_VERSION + ".",
+                    "Sleet's tables are at version " + stored.installed() + ", and this release needs version "
+                            + FILES.size() + ".",
                     Fault.SCHEMA.advice(),
                     null);
         }

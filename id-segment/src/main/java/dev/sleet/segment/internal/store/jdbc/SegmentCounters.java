@@ -3,7 +3,6 @@ package dev.sleet.segment.internal.store.jdbc;
 import dev.sleet.segment.internal.Names;
 import dev.sleet.segment.internal.store.CounterRow;
 import dev.sleet.segment.internal.store.Counters;
-import dev.sleet.segment.internal.store.GuardReading;
 import dev.sleet.segment.internal.store.KeyIndex;
 import dev.sleet.segment.internal.store.Locking;
 import dev.sleet.segment.internal.store.Overrides;
@@ -55,14 +54,7 @@ final class SegmentCounters implements Counters, KeyIndex {
 
     @Override
     public void check() {
-        session.perform(session.dialect()::checkTablesAreInReach);
         session.execute(ROWS + " WHERE 1 = 0");
-        Migrations.checkVersion(session);
-        if (facts.knownGuard()
-                .filter(known -> known.access() == GuardReading.Access.FULL)
-                .isEmpty()) {
-            facts.forgetGuard();
-        }
     }
 
     @Override
