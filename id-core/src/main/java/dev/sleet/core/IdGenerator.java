@@ -1,9 +1,9 @@
 package dev.sleet.core;
 
 import dev.sleet.core.internal.Require;
+import dev.sleet.core.internal.WaitQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Supplier;
 
 /**
  * A source of unique, rising, positive IDs. Sleet's generators are safe to share between threads: if one call returns
@@ -47,7 +47,7 @@ public interface IdGenerator {
      * <p>The default implementation calls {@link #nextId}, which suits a generator that never waits.
      */
     default CompletableFuture<Long> nextIdAsync() {
-        return outcomeOf(this::nextId);
+        return WaitQueue.outcomeOf(this::nextId);
     }
 
     /**
@@ -57,15 +57,7 @@ public interface IdGenerator {
      */
     default CompletableFuture<long[]> nextIdsAsync(int count) {
         Require.batchSize(count);
-        return outcomeOf(() -> nextIds(count));
-    }
-
-    private static <T> CompletableFuture<T> outcomeOf(Supplier<T> call) {
-        try {
-            return CompletableFuture.completedFuture(call.get());
-        } catch (RuntimeException e) {
-            return CompletableFuture.failedFuture(e);
-        }
+        return WaitQueue.outcomeOf(() -> nextIds(count));
     }
 
     /** Returns a generator for tests that counts up from {@code first}. It stores nothing. */

@@ -3,6 +3,7 @@ package dev.sleet.segment;
 import dev.sleet.core.IdException;
 import dev.sleet.core.IdGenerator;
 import dev.sleet.core.internal.Require;
+import dev.sleet.core.internal.WaitQueue;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
@@ -38,7 +39,7 @@ public interface NumberGenerator {
      * thread wait. The default implementation calls {@link #next()}, which suits a generator that never waits.
      */
     default CompletableFuture<String> nextAsync() {
-        return CompletableFuture.supplyAsync(this::next, Runnable::run);
+        return WaitQueue.outcomeOf(this::next);
     }
 
     /**
@@ -48,7 +49,7 @@ public interface NumberGenerator {
      */
     default CompletableFuture<List<String>> nextAsync(int count) {
         Require.batchSize(count);
-        return CompletableFuture.supplyAsync(() -> next(count), Runnable::run);
+        return WaitQueue.outcomeOf(() -> next(count));
     }
 
     /**

@@ -8,15 +8,13 @@ import dev.sleet.core.UnknownKeyException;
 import dev.sleet.core.internal.Events;
 import dev.sleet.core.internal.Require;
 import dev.sleet.segment.internal.database.Backend;
-import dev.sleet.segment.internal.keys.KeyCache;
-import dev.sleet.segment.internal.keys.Supply;
+import dev.sleet.segment.internal.keys.KeyRegistry;
 import dev.sleet.segment.internal.keys.Tuning;
 import dev.sleet.segment.internal.numbers.Numbers;
 import dev.sleet.segment.internal.runtime.Lifecycle;
 import dev.sleet.segment.internal.store.CounterTable;
 import java.time.Duration;
 import java.time.ZoneId;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.stream.Stream;
@@ -34,16 +32,14 @@ import org.jspecify.annotations.Nullable;
 public final class SegmentAllocator implements AutoCloseable {
     private static final Duration POLL_EVERY = Duration.ofSeconds(10);
 
-    private final Supply supply;
-    private final KeyCache keys;
+    private final KeyRegistry registry;
     private final Numbers numbers;
     private final Lifecycle.Client client = this::stop;
     private volatile @Nullable Future<?> timer;
 
-    private SegmentAllocator(Supply supply) {
-        this.supply = supply;
-        this.keys = new KeyCache(supply);
-        this.numbers = new Numbers(supply);
+    private SegmentAllocator(KeyRegistry registry) {
+        this.registry = registry;
+        this.numbers = new Numbers(registry);
     }
 
     /** Returns a builder for an allocator on {@code database}. */
@@ -58,7 +54,7 @@ public final class SegmentAllocator implements AutoCloseable {
      * @return whether this call created it; after a lost reply and a retry, that can be false although it did
      */
     public boolean createKey(String key, long firstValue) {
-        return keys.create(key, Require.between("firstValue", firstValue, 1, Long.MAX_VALUE - 1));
+        return registry.create(key, Require.between("firstValue", firstValue, 1, Long.MAX_VALUE - 1));
     }
 
     /**
@@ -68,7 +64,7 @@ public final class SegmentAllocator implements AutoCloseable {
      * @throws IdException if the database does not answer within seconds
      */
     public boolean hasKey(String key) {
-        return keys.exists(key);
+        return registry.exists(key);
     }
 
     /**
@@ -76,7 +72,7 @@ public final class SegmentAllocator implements AutoCloseable {
      * for an ID throws {@link UnknownKeyException}.
      */
     public IdGenerator generator(String key) {
-        return keys.generator(key);
+        return registry.handleOf(key);
     }
 
     /**
@@ -102,33 +98,31 @@ public final class SegmentAllocator implements AutoCloseable {
      * @throws IdException if a key is unknown, or the database does not answer within seconds
      */
     public void warm(String... keys) {
-        this.keys.warm(List.of(keys));
+        registry.warm(Stream.of(keys).map(registry::handleOf).toList());
     }
 
     /** Returns figures from memory. It runs no SQL. */
     public AllocatorStatus status() {
-        return supply.status(
-                Stream.concat(keys.status().stream(), numbers.status().stream()).toList());
+        return registry.status(numbers.status());
     }
 
     /** Stops issuing. The buffered IDs are never issued, and leave a gap. It can be called again. */
     @Override
     public void close() {
-        supply.backend().lifecycle().stop(client);
+        registry.backend().lifecycle().stop(client);
     }
 
     private SegmentAllocator start() {
-        timer = supply.backend().lifecycle().register(client, POLL_EVERY, () -> {
-            keys.maintain();
-            supply.poll(keys, numbers.maintain());
+        timer = registry.backend().lifecycle().register(client, POLL_EVERY, () -> {
+            numbers.maintain();
+            registry.maintain();
         });
         return this;
     }
 
     private CompletableFuture<?> stop() {
-        supply.close();
-        keys.sealAll();
-        numbers.sealAll();
+        registry.close();
+        numbers.clear();
         Future<?> running = timer;
         if (running != null) {
             running.cancel(false);
@@ -224,13 +218,13 @@ public final class SegmentAllocator implements AutoCloseable {
             Require.that(
                     !(leafAlloc && autoCreateKeys),
                     "autoCreateKeys cannot be used with leafAlloc, which creates no rows. Turn one off");
-            Supply.Settings settings = new Supply.Settings(
+            KeyRegistry.Settings settings = new KeyRegistry.Settings(
                     leafAlloc ? CounterTable.LEAF_ALLOC : CounterTable.ID_SEGMENT,
                     new Tuning(minStep, maxStep, prefetchAt, segmentLifetime),
                     autoCreateKeys,
                     maxKeys,
                     callTimeout);
-            return new SegmentAllocator(new Supply(backend, settings, backend.events(listener))).start();
+            return new SegmentAllocator(new KeyRegistry(backend, settings, backend.events(listener))).start();
         }
     }
 }

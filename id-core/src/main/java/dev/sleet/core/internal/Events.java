@@ -81,6 +81,14 @@ public final class Events {
         }
     }
 
+    /** As {@link #withoutWaiting}, for work that has no result. */
+    public static void runWithoutWaiting(Runnable work) {
+        withoutWaiting(() -> {
+            work.run();
+            return true;
+        });
+    }
+
     /** Raises an event about the database as a whole. */
     public void raise(IdEvent.Code code, String message) {
         raise(code, IdEvent.DATABASE, message);

@@ -12,6 +12,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -68,6 +69,15 @@ public final class WaitQueue {
         this.servingThread = timeline.threadForUserCode("async", THREAD_KEEP_ALIVE);
         this.countedAtNanos = timeline.nanoTime();
         this.alarmAtNanos = countedAtNanos;
+    }
+
+    /** Makes a call that never waits, and returns its outcome in the shape that {@link #submit} gives. */
+    public static <T> CompletableFuture<T> outcomeOf(Supplier<T> call) {
+        try {
+            return CompletableFuture.completedFuture(call.get());
+        } catch (RuntimeException e) {
+            return CompletableFuture.failedFuture(e);
+        }
     }
 
     /** Returns the longest that a call waits between two attempts. */

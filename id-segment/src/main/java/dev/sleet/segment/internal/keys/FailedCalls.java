@@ -12,6 +12,7 @@ import dev.sleet.segment.AllocatorStatus.FailingKey;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Stream;
 
@@ -37,9 +38,11 @@ final class FailedCalls {
         this.otherKeys = newList(timeline);
     }
 
+    /** Counts a failed call, and lists its key unless the failure says nothing about the key. */
     void record(String key, IdException failure) {
         count.increment();
-        if (!(failure instanceof ClosedException)) {
+        boolean isInterrupt = failure.reason().equals(Optional.of(IdException.Reason.INTERRUPTED));
+        if (!isInterrupt && !(failure instanceof ClosedException)) {
             boolean unknown = failure instanceof UnknownKeyException;
             Failure entry = new Failure(causeOf(failure), String.valueOf(failure.getMessage()), timeline.nanoTime());
             (unknown ? otherKeys : unknownKeys).invalidate(key);

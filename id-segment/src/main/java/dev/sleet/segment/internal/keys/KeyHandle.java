@@ -1,33 +1,41 @@
 package dev.sleet.segment.internal.keys;
 
 import dev.sleet.core.IdGenerator;
+import dev.sleet.core.internal.Events;
 import dev.sleet.core.internal.Require;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The generator of one key. It keeps the segment that it last used, which is safe because a segment is used up or sealed
- * before any later one serves. So a key's IDs rise across all handles, and across an eviction.
+ * The generator of one key, or of one period of a number. It keeps the segment that it last used, which is safe because a
+ * segment is used up or sealed before any later one serves. So a key's IDs rise across all handles, and across an eviction.
  */
-final class KeyHandle implements IdGenerator {
-    private final KeyHome home;
+public final class KeyHandle implements IdGenerator {
+    private final KeyRegistry registry;
     private final String key;
+
+    /** Set for a number's period, which is never evicted. A key's buffer is looked up, as it may have been replaced. */
+    private final @Nullable KeyBuffer periodBuffer;
+
     private volatile Segment segment = Segment.EMPTY;
 
-    KeyHandle(KeyHome home, String key) {
-        this.home = home;
+    KeyHandle(KeyRegistry registry, String key, @Nullable KeyBuffer periodBuffer) {
+        this.registry = registry;
         this.key = key;
+        this.periodBuffer = periodBuffer;
     }
 
     @Override
     public long nextId() {
         Segment from = segment;
-        long offset = from.take(1);
-        return offset < from.quietBelow ? from.idAt(offset) : nextIdNearEnd(from, offset);
+        long offset = from.takeOffset();
+        return offset < from.checkForLoadAt ? from.idAt(offset) : nextIdNearEnd(from, offset);
     }
 
     private long nextIdNearEnd(Segment from, long offset) {
         if (offset >= from.size) {
-            return home.calls().finishBlocking(this, new long[1], 0)[0];
+            return registry.await(this, new long[1])[0];
         }
         prefetch();
         return from.idAt(offset);
@@ -36,54 +44,63 @@ final class KeyHandle implements IdGenerator {
     @Override
     public long[] nextIds(int count) {
         long[] ids = new long[Require.batchSize(count)];
-        int filled = fillFromSegment(ids);
-        return filled == count ? ids : home.calls().finishBlocking(this, ids, filled);
+        return fillFromSegment(ids) ? ids : registry.await(this, ids);
     }
 
     @Override
     public CompletableFuture<Long> nextIdAsync() {
-        return nextIdsAsync(1).thenApply(ids -> ids[0]);
+        return nextAsync(1, ids -> ids[0]);
     }
 
     @Override
     public CompletableFuture<long[]> nextIdsAsync(int count) {
+        return nextAsync(count, Function.identity());
+    }
+
+    /** Converts the IDs with no further stage, which would wrap a failure in a {@code CompletionException}. */
+    public <T> CompletableFuture<T> nextAsync(int count, Function<long[], T> toResult) {
         long[] ids = new long[Require.batchSize(count)];
-        int filled = fillFromSegment(ids);
-        return filled == count
-                ? CompletableFuture.completedFuture(ids)
-                : home.calls().finishAsync(this, ids, filled);
+        return fillFromSegment(ids)
+                ? CompletableFuture.completedFuture(toResult.apply(ids))
+                : registry.submit(this, ids, toResult);
     }
 
     String key() {
         return key;
     }
 
-    KeyHome home() {
-        return home;
+    boolean isOfPeriod() {
+        return periodBuffer != null;
     }
 
-    /** Makes later calls start with the buffer's current segment. */
-    void follow(KeyBuffer buffer) {
-        segment = buffer.currentSegment();
+    /** Returns the key's buffer, which is created if need be. It may be sealed by the time that it is used. */
+    KeyBuffer buffer() {
+        registry.checkOpen();
+        return periodBuffer != null ? periodBuffer : registry.bufferOf(key);
     }
 
-    /** Returns how many of the IDs the kept segment could give. */
-    private int fillFromSegment(long[] ids) {
+    /** Makes later calls start with this segment. */
+    void follow(Segment current) {
+        segment = current;
+    }
+
+    /** Fills the whole array from the kept segment and returns true, or takes nothing. */
+    private boolean fillFromSegment(long[] ids) {
         Segment from = segment;
-        long offset = from.take(ids.length);
-        if (offset >= from.size) {
-            return 0;
+        if (from.takeInto(ids, 0, ids.length) < ids.length) {
+            return false;
         }
-        if (offset + ids.length > from.quietBelow) {
+        if (from.used() > from.checkForLoadAt) {
             prefetch();
         }
-        return from.run(offset, ids.length).copyTo(ids, 0);
+        return true;
     }
 
+    /** The call has its IDs by now, so it does not wait for a listener to hear how the load went. */
     private void prefetch() {
-        KeyBuffer buffer = home.bufferIfPresent(key);
+        KeyBuffer buffer = periodBuffer != null ? periodBuffer : registry.bufferIfPresent(key);
         if (buffer != null) {
-            buffer.loadIfDue();
+            Events.runWithoutWaiting(buffer::loadIfDue);
         }
     }
 }

@@ -6,27 +6,32 @@ import dev.sleet.core.UnavailableException;
 import dev.sleet.core.internal.Events;
 import dev.sleet.core.internal.Timeline;
 import dev.sleet.core.internal.UserText;
-import dev.sleet.segment.internal.database.Backend;
 import dev.sleet.segment.internal.ledger.KeyLedger;
 import dev.sleet.segment.internal.ledger.KeyOutcome;
 import dev.sleet.segment.internal.runtime.Outage;
+import dev.sleet.segment.internal.runtime.RequestLimit;
 import dev.sleet.segment.internal.runtime.Transactions;
+import dev.sleet.segment.internal.store.Overrides;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gets segments from the ledger. A load is sent at once if a slot is free. Otherwise it waits with the others, and they
- * go together when one comes free, so batches grow with the load and cost a lone key no delay.
+ * Gets segments and settings from the ledger. A load is sent at once if the limit on requests allows. Otherwise it waits
+ * with the others, and they go together after the next reply, so batches grow with the load and cost a lone key no delay.
  */
 final class KeyLoader {
     /** A load that has not ended by now is taken to be lost. If it was only slow, its segment is still used. */
-    static final long GIVE_UP_AFTER_NANOS = Duration.ofSeconds(5).toNanos();
+    static final Duration OVERDUE_AFTER = Duration.ofSeconds(5);
+
+    private static final Duration POLL_OVERDUE_AFTER = Duration.ofMinutes(1);
 
     /** With the one transaction that may wait for a lock, these fill the four connections that keys have by default. */
     private static final int BATCHES_AT_ONCE = 3;
@@ -34,48 +39,45 @@ final class KeyLoader {
     /** By then, another process's grant has usually let go of the row. */
     private static final long RETRY_LOCKED_AFTER_NANOS = Duration.ofMillis(50).toNanos();
 
-    private final Backend backend;
+    private final KeyRegistry registry;
     private final KeyLedger ledger;
     private final Events events;
-    private final FailedCalls failures;
-    private final Outage outage;
-    private final Slots batchSlots;
-    private final Slots lockWaitSlots;
+    private final Outage loadOutage;
+    private final Outage pollOutage;
+    private final RequestLimit batches;
+    private final RequestLimit lockWaits;
+    private final RequestLimit polls;
     private final ReentrantLock lock = new ReentrantLock();
 
     /** Guarded by the lock. */
     private final LoadQueue queue = new LoadQueue();
 
-    /** The buffers that one transaction loads. */
-    private record Batch(List<KeyBuffer> buffers, Slots.Slot slot) {}
+    /**
+     * The buffers that one transaction loads.
+     *
+     * @param dropCount the registry's, read before the request is sent
+     */
+    private record Batch(List<KeyBuffer> buffers, RequestLimit.Permit permit, int dropCount) {}
 
-    KeyLoader(Backend backend, KeyLedger ledger, Events events, FailedCalls failures) {
-        Timeline timeline = backend.timeline();
-        this.backend = backend;
+    KeyLoader(KeyRegistry registry, KeyLedger ledger, Timeline timeline, Events events) {
+        this.registry = registry;
         this.ledger = ledger;
         this.events = events;
-        this.failures = failures;
-        this.outage = new Outage("Segment loads", IdEvent.DATABASE, events);
-        this.batchSlots = new Slots(timeline, BATCHES_AT_ONCE, GIVE_UP_AFTER_NANOS);
-        this.lockWaitSlots = new Slots(timeline, 1, GIVE_UP_AFTER_NANOS);
-    }
-
-    long nanoTime() {
-        return backend.timeline().nanoTime();
+        this.loadOutage = new Outage("Segment loads", IdEvent.DATABASE, events);
+        this.pollOutage = new Outage("Reads of the keys' settings", IdEvent.DATABASE, events);
+        this.batches = new RequestLimit(timeline, BATCHES_AT_ONCE, OVERDUE_AFTER);
+        this.lockWaits = new RequestLimit(timeline, 1, OVERDUE_AFTER);
+        this.polls = new RequestLimit(timeline, 1, POLL_OVERDUE_AFTER);
     }
 
     /** Asks for the buffer's next segment. The buffer is told how that ends. */
     void load(KeyBuffer buffer, LoadQueue.Reason reason) {
         if (!enqueue(buffer, reason)) {
-            buffer.loadRefused(queueFull(buffer));
-            buffer.handle().home().review(buffer);
+            List<KeyCall> refused = buffer.loadFailed(queueFull(buffer), /* callsWaitOn= */ false);
+            registry.review(buffer);
+            refused.forEach(KeyCall::wake);
         }
         sendWaitingLoads();
-    }
-
-    /** Has the buffer look again whether a load is due. */
-    void remind(KeyBuffer buffer, long delayNanos) {
-        var unused = backend.lifecycle().runAfter(delayNanos, buffer::loadIfDue);
     }
 
     private boolean enqueue(KeyBuffer buffer, LoadQueue.Reason reason) {
@@ -89,7 +91,7 @@ final class KeyLoader {
 
     private void sendWaitingLoads() {
         for (Batch batch = takeBatch(); batch != null; batch = takeBatch()) {
-            send(
+            handleReply(
                     batch,
                     ledger.grant(
                             batch.buffers().stream().map(KeyBuffer::request).toList()));
@@ -99,76 +101,106 @@ final class KeyLoader {
     private @Nullable Batch takeBatch() {
         lock.lock();
         try {
-            Slots.Slot slot = queue.isEmpty() ? null : batchSlots.tryTake();
-            if (slot == null) {
+            RequestLimit.Permit permit = queue.isEmpty() ? null : batches.tryAcquire();
+            if (permit == null) {
                 return null;
             }
             List<KeyBuffer> buffers = queue.takeBatch(KeyLedger.MAX_BATCH);
             if (buffers.isEmpty()) {
-                slot.release();
+                permit.release();
                 return null;
             }
-            return new Batch(buffers, slot);
+            return new Batch(buffers, permit, registry.dropCount());
         } finally {
             lock.unlock();
         }
     }
 
-    private void send(Batch batch, CompletableFuture<Map<String, KeyOutcome>> reply) {
+    private void handleReply(Batch batch, CompletableFuture<Map<String, KeyOutcome>> reply) {
         // If the store has answered on this thread, the caller's loop goes on. Going on from here would recurse.
         boolean sendsMore = !reply.isDone();
         var unused = reply.whenComplete((outcomes, thrown) -> {
-            batch.slot().release();
+            batch.permit().release();
             try {
-                finish(batch.buffers(), outcomes, thrown, sendsMore);
+                finish(batch, outcomes, thrown == null ? null : Transactions.failureOf(thrown), sendsMore);
             } catch (RuntimeException | Error e) {
                 events.logFailure("A reply with segments could not be handled. They will be asked for again", e);
             }
         });
     }
 
-    /** Stores the whole reply first, then tells the listener, and wakes the callers last. */
+    /** Stores the whole reply and sends the next requests first, then wakes the callers, and tells the listener last. */
     private void finish(
-            List<KeyBuffer> buffers, Map<String, KeyOutcome> outcomes, @Nullable Throwable thrown, boolean sendsMore) {
-        IdException failure = thrown == null ? null : Transactions.failureOf(thrown);
-        List<Claim> settled = new ArrayList<>();
+            Batch batch, Map<String, KeyOutcome> outcomes, @Nullable IdException failure, boolean sendsMore) {
+        List<KeyCall> answered = new ArrayList<>();
         List<KeyBuffer> locked = new ArrayList<>();
-        for (KeyBuffer buffer : buffers) {
+        for (KeyBuffer buffer : batch.buffers()) {
             KeyOutcome outcome = failure != null ? new KeyOutcome.Refused(failure) : outcomes.get(buffer.row());
             if (outcome instanceof KeyOutcome.Granted granted) {
                 Segment segment = new Segment(granted.first(), granted.count(), granted.stride());
-                failures.forget(buffer.key());
-                settled.addAll(buffer.loaded(segment, granted.overrides()));
+                registry.failedCalls().forget(buffer.key());
+                answered.addAll(buffer.loaded(segment, granted.overrides(), batch.dropCount()));
             } else if (outcome instanceof KeyOutcome.Refused refused) {
-                settled.addAll(buffer.loadFailed(refused.cause()));
+                answered.addAll(
+                        buffer.loadFailed(refused.cause(), refused.cause().isRetryable()));
             } else {
                 locked.add(buffer);
             }
-            buffer.handle().home().review(buffer);
+            registry.review(buffer);
         }
-        retryLocked(locked);
-        if (sendsMore) {
-            sendWaitingLoads();
+        Events.runWithoutWaiting(() -> {
+            locked.forEach(this::retryLocked);
+            batch.buffers().forEach(KeyBuffer::loadIfDue);
+            if (sendsMore) {
+                sendWaitingLoads();
+            }
+        });
+        answered.forEach(KeyCall::wake);
+        if (failure != null || outcomes.values().stream().anyMatch(KeyOutcome.Granted.class::isInstance)) {
+            report(loadOutage, failure);
         }
-        if (failure != null) {
-            outage.failed(failure);
-        } else if (outcomes.values().stream().anyMatch(KeyOutcome.Granted.class::isInstance)) {
-            outage.succeeded();
-        }
-        settled.forEach(Claim::wake);
     }
 
     /** One key at a time waits for its row, so that locked rows cannot tie up the connections. The rest ask again soon. */
-    private void retryLocked(List<KeyBuffer> locked) {
-        for (KeyBuffer buffer : locked) {
-            Slots.Slot slot = lockWaitSlots.tryTake();
-            if (slot == null) {
-                buffer.loadPutOff(RETRY_LOCKED_AFTER_NANOS);
-            } else {
-                CompletableFuture<KeyOutcome> reply = ledger.grantWaiting(buffer.request());
-                String row = buffer.row();
-                send(new Batch(List.of(buffer), slot), reply.thenApply(outcome -> Map.of(row, outcome)));
+    private void retryLocked(KeyBuffer buffer) {
+        RequestLimit.Permit permit = lockWaits.tryAcquire();
+        if (permit == null) {
+            buffer.loadPutOff(RETRY_LOCKED_AFTER_NANOS);
+            return;
+        }
+        Batch batch = new Batch(List.of(buffer), permit, registry.dropCount());
+        handleReply(batch, ledger.grantWaiting(buffer.request()).thenApply(outcome -> Map.of(buffer.row(), outcome)));
+    }
+
+    /**
+     * Reads the rows of these counters. That brings new settings to those too quiet to load, retries loads that have
+     * failed, and lets the ledger notice lost writes.
+     */
+    void poll(List<KeyBuffer> buffers) {
+        RequestLimit.Permit permit = polls.tryAcquire();
+        if (permit == null) {
+            return;
+        }
+        Set<String> rows = new HashSet<>();
+        for (KeyBuffer buffer : buffers) {
+            rows.add(buffer.row());
+            rows.add(buffer.key());
+        }
+        var unused = ledger.poll(rows).whenComplete((settingsByRow, thrown) -> {
+            permit.release();
+            if (thrown == null) {
+                buffers.forEach(buffer -> buffer.retune(settingsByRow.getOrDefault(buffer.key(), Overrides.NONE)));
             }
+            report(pollOutage, thrown == null ? null : Transactions.failureOf(thrown));
+        });
+    }
+
+    /** A close cuts requests short, and whatever they then fail with is no news. */
+    private void report(Outage outage, @Nullable IdException failure) {
+        if (failure == null) {
+            outage.succeeded();
+        } else if (!registry.isClosed()) {
+            outage.failed(failure);
         }
     }
 

@@ -2,7 +2,7 @@ package dev.sleet.segment.internal.keys;
 
 import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 
-/** A granted range of a key's IDs. Callers claim offsets with one atomic add; those past the size are void. */
+/** A granted range of a key's IDs. Callers take offsets from one atomic counter, and those past the size are void. */
 final class Segment {
     static final Segment EMPTY = new Segment(0, 0, 1);
 
@@ -11,8 +11,8 @@ final class Segment {
 
     final long size;
 
-    /** Offsets below this need no attention. From it on, the buffer may want to start a load. */
-    volatile long quietBelow;
+    /** A call that takes this offset, or a later one, asks the buffer whether a load is due. */
+    volatile long checkForLoadAt;
 
     private final long first;
 
@@ -27,18 +27,33 @@ final class Segment {
         this.stride = stride;
     }
 
-    /** Claims {@code count} offsets and returns the first. */
-    long take(int count) {
-        return TAKEN.getAndAdd(this, count);
+    /** Takes one offset. */
+    long takeOffset() {
+        return TAKEN.getAndIncrement(this);
+    }
+
+    /**
+     * Fills the array from {@code index} on with as many IDs as are left, and returns how many that was. If there are
+     * fewer than {@code atLeast}, it takes none and returns 0.
+     */
+    int takeInto(long[] ids, int index, long atLeast) {
+        long offset;
+        int count;
+        do {
+            offset = taken;
+            count = (int) Math.min(ids.length - index, size - Math.min(offset, size));
+            if (count == 0 || count < atLeast) {
+                return 0;
+            }
+        } while (!TAKEN.compareAndSet(this, offset, offset + count));
+        for (int i = 0; i < count; i++) {
+            ids[index + i] = idAt(offset + i);
+        }
+        return count;
     }
 
     long idAt(long offset) {
         return first + offset * stride;
-    }
-
-    /** Returns the IDs that a claim of {@code count} offsets from {@code offset}, which is below the size, has won. */
-    Run run(long offset, int count) {
-        return new Run(idAt(offset), (int) Math.min(count, size - offset), stride);
     }
 
     long used() {
@@ -49,7 +64,7 @@ final class Segment {
         return size - used();
     }
 
-    /** Makes every later claim void. */
+    /** Makes every offset that is taken from now on void. */
     void seal() {
         TAKEN.getAndAdd(this, size);
     }

@@ -6,9 +6,9 @@ import dev.sleet.core.internal.UserText;
 import dev.sleet.segment.AllocatorStatus;
 import dev.sleet.segment.NumberGenerator;
 import dev.sleet.segment.internal.Names;
-import dev.sleet.segment.internal.keys.OwnedCounter;
+import dev.sleet.segment.internal.keys.KeyBuffer;
+import dev.sleet.segment.internal.keys.KeyRegistry;
 import dev.sleet.segment.internal.keys.StepRule;
-import dev.sleet.segment.internal.keys.Supply;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.ReentrantLock;
@@ -23,26 +23,26 @@ final class NumberSeries implements NumberGenerator {
     private static final double WARN_AT_SHARE = 0.8;
 
     private final NumberSpec spec;
-    private final Supply supply;
+    private final KeyRegistry registry;
     private final DatabaseClock clock;
     private final StepRule stepRule;
 
     /** Drawn at random from the upper half of what is allowed, so that a fleet does not load all at once. */
     private final long leadMillis;
 
-    /** Guards changes of period, which must not cross a close. It is not held during a load. */
+    /** Guards changes of period. It is not held during a load. */
     private final ReentrantLock lock = new ReentrantLock();
 
     private volatile PeriodNumbers current;
     private @Nullable PeriodNumbers following;
 
-    NumberSeries(NumberSpec spec, Supply supply, DatabaseClock clock, StepRule stepRule) {
+    NumberSeries(NumberSpec spec, KeyRegistry registry, DatabaseClock clock, StepRule stepRule) {
         this.spec = spec;
-        this.supply = supply;
+        this.registry = registry;
         this.clock = clock;
         this.stepRule = stepRule;
         long longestMillis = spec.longestLead().toMillis();
-        this.leadMillis = supply.backend().timeline().random().nextLong(longestMillis / 2, longestMillis + 1);
+        this.leadMillis = registry.backend().timeline().random().nextLong(longestMillis / 2, longestMillis + 1);
         this.current = open(spec.periodAt(clock.nowMillis()));
     }
 
@@ -58,7 +58,7 @@ final class NumberSeries implements NumberGenerator {
 
     @Override
     public CompletableFuture<String> nextAsync() {
-        return nextAsync(1).thenApply(numbers -> numbers.get(0));
+        return Events.withoutWaiting(() -> now().nextAsync());
     }
 
     @Override
@@ -68,7 +68,7 @@ final class NumberSeries implements NumberGenerator {
 
     @Override
     public void warm() {
-        now().counter().warm();
+        registry.warm(List.of(now().counter().handle()));
     }
 
     NumberSpec spec() {
@@ -79,26 +79,12 @@ final class NumberSeries implements NumberGenerator {
         return current.counter().status();
     }
 
-    /** Stocks the following period if it is near, and returns the counters in memory. */
-    List<OwnedCounter> maintain() {
+    /** Stocks the following period if it is near. */
+    void maintain() {
         PeriodNumbers present = now();
         PeriodNumbers near = followingIfNear(present);
-        if (near == null) {
-            return List.of(present.counter());
-        }
-        near.counter().prepareToFollow(present.counter());
-        return List.of(present.counter(), near.counter());
-    }
-
-    void seal() {
-        lock.lock();
-        try {
-            current.counter().seal();
-            if (following != null) {
-                following.counter().seal();
-            }
-        } finally {
-            lock.unlock();
+        if (near != null) {
+            near.counter().prepareToFollow(present.counter());
         }
     }
 
@@ -107,15 +93,20 @@ final class NumberSeries implements NumberGenerator {
         return clock.nowMillis() < numbers.period().endMillis() ? numbers : moveOn();
     }
 
-    /** The period that ends is not sealed: calls that began in it may still be waiting for its segment. */
     private PeriodNumbers moveOn() {
         lock.lock();
         try {
             long nowMillis = clock.nowMillis();
-            if (nowMillis >= current.period().endMillis() && !supply.isClosed()) {
+            if (nowMillis >= current.period().endMillis() && !registry.isClosed()) {
                 Period period = spec.periodAt(nowMillis);
-                current = following != null && following.period().hasDateOf(period) ? following : open(period);
+                if (following != null && !following.period().hasDateOf(period)) {
+                    registry.endPeriod(following.counter());
+                    following = null;
+                }
+                PeriodNumbers ended = current;
+                current = following != null ? following : open(period);
                 following = null;
+                registry.endPeriod(ended.counter());
             }
             return current;
         } finally {
@@ -128,7 +119,7 @@ final class NumberSeries implements NumberGenerator {
         try {
             long endMillis = present.period().endMillis();
             boolean near = clock.nowMillis() >= endMillis - leadMillis;
-            if (!present.equals(current) || supply.isClosed()) {
+            if (!present.equals(current) || registry.isClosed()) {
                 return null;
             }
             if (near && following == null) {
@@ -143,8 +134,8 @@ final class NumberSeries implements NumberGenerator {
     private PeriodNumbers open(Period period) {
         Template template = spec.template();
         Printer printer = template.printerAt(period.localStart());
-        OwnedCounter counter = new OwnedCounter(
-                supply, Names.settingsOfNumber(spec.key()), spec.rowOf(period), spec.rulesOf(period, stepRule));
+        KeyBuffer counter = registry.openPeriod(
+                Names.settingsOfNumber(spec.key()), spec.rowOf(period), spec.rulesOf(period, stepRule));
         long warnFrom = template.width() == null ? Long.MAX_VALUE : (long) (template.range() * WARN_AT_SHARE);
         return new PeriodNumbers(
                 period,
@@ -154,7 +145,7 @@ final class NumberSeries implements NumberGenerator {
     }
 
     private void warnOfWidth(Printer printer, long reached) {
-        supply.events()
+        registry.events()
                 .raise(
                         IdEvent.Code.NUMBER_WIDTH_ENDING,
                         "number=" + spec.key(),

@@ -5,9 +5,8 @@ import dev.sleet.core.internal.UserText;
 import dev.sleet.segment.AllocatorStatus;
 import dev.sleet.segment.NumberGenerator;
 import dev.sleet.segment.internal.Names;
-import dev.sleet.segment.internal.keys.OwnedCounter;
+import dev.sleet.segment.internal.keys.KeyRegistry;
 import dev.sleet.segment.internal.keys.StepRule;
-import dev.sleet.segment.internal.keys.Supply;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -19,7 +18,7 @@ public final class Numbers {
     /** At about 3 KB each, this bounds what a caller who makes up keys can cost. */
     private static final int MOST_NUMBERS = 10_000;
 
-    private final Supply supply;
+    private final KeyRegistry registry;
     private final DatabaseClock clock;
 
     // Both guarded by this object's monitor.
@@ -27,16 +26,16 @@ public final class Numbers {
     private final List<NumberSeries> all = new ArrayList<>();
 
     /** Waits for a reading of the database's clock. */
-    public Numbers(Supply supply) {
-        this.supply = supply;
-        this.clock = new DatabaseClock(supply.backend(), supply.events());
+    public Numbers(KeyRegistry registry) {
+        this.registry = registry;
+        this.clock = new DatabaseClock(registry.backend(), registry.events());
     }
 
     /** Returns the one generator for these arguments. */
     public NumberGenerator generator(String key, String template, ZoneId zone) {
-        supply.checkOpen();
+        registry.checkOpen();
         Require.that(
-                !supply.settings().isOnLeafAlloc(),
+                !registry.settings().isOnLeafAlloc(),
                 "An allocator on leaf_alloc creates no rows, so it cannot serve numbers. Use one without leafAlloc");
         NumberSpec spec =
                 new NumberSpec(Names.normalize("key", key), Template.parse(template), Require.present("zone", zone));
@@ -55,22 +54,21 @@ public final class Numbers {
                 .toList();
     }
 
-    /** Reads the clock, stocks the periods that are near, and returns the counters whose rows are to be polled. */
-    public List<OwnedCounter> maintain() {
+    /** Reads the clock, and stocks the periods that are near. */
+    public void maintain() {
         if (!isEmpty()) {
             clock.refresh();
         }
-        return snapshot().stream().flatMap(series -> series.maintain().stream()).toList();
+        snapshot().forEach(NumberSeries::maintain);
     }
 
-    public synchronized void sealAll() {
-        all.forEach(NumberSeries::seal);
+    public synchronized void clear() {
         all.clear();
         byKey.clear();
     }
 
     private synchronized NumberSeries findOrAdd(NumberSpec spec) {
-        supply.checkOpen();
+        registry.checkOpen();
         for (NumberSeries known : byKey.getOrDefault(spec.key(), List.of())) {
             if (known.spec().equals(spec)) {
                 return known;
@@ -85,9 +83,9 @@ public final class Numbers {
                 all.size() < MOST_NUMBERS,
                 "An allocator serves at most %s numbers. Share one among callers, or use several allocators",
                 MOST_NUMBERS);
-        StepRule stepRule =
-                StepRule.forNumbers(supply.settings().tuning(), spec.template().range());
-        NumberSeries series = new NumberSeries(spec, supply, clock, stepRule);
+        StepRule stepRule = StepRule.forNumbers(
+                registry.settings().tuning(), spec.template().range());
+        NumberSeries series = new NumberSeries(spec, registry, clock, stepRule);
         all.add(series);
         byKey.computeIfAbsent(spec.key(), unused -> new ArrayList<>()).add(series);
         return series;

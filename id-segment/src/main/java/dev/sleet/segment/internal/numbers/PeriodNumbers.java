@@ -1,6 +1,6 @@
 package dev.sleet.segment.internal.numbers;
 
-import dev.sleet.segment.internal.keys.OwnedCounter;
+import dev.sleet.segment.internal.keys.KeyBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -9,7 +9,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 /** The numbers of one period. A value is printed only with the date of the row that it came from. */
 final class PeriodNumbers {
     private final Period period;
-    private final OwnedCounter counter;
+    private final KeyBuffer counter;
     private final Printer printer;
     private final WidthWarning warning;
     private final AtomicBoolean warned = new AtomicBoolean();
@@ -21,7 +21,7 @@ final class PeriodNumbers {
      */
     record WidthWarning(long fromValue, Runnable action) {}
 
-    PeriodNumbers(Period period, OwnedCounter counter, Printer printer, WidthWarning warning) {
+    PeriodNumbers(Period period, KeyBuffer counter, Printer printer, WidthWarning warning) {
         this.period = period;
         this.counter = counter;
         this.printer = printer;
@@ -32,20 +32,24 @@ final class PeriodNumbers {
         return period;
     }
 
-    OwnedCounter counter() {
+    KeyBuffer counter() {
         return counter;
     }
 
     String next() {
-        return print(counter.ids().nextId());
+        return print(counter.handle().nextId());
     }
 
     List<String> next(int count) {
-        return print(counter.ids().nextIds(count));
+        return print(counter.handle().nextIds(count));
+    }
+
+    CompletableFuture<String> nextAsync() {
+        return counter.handle().nextAsync(1, values -> print(values[0]));
     }
 
     CompletableFuture<List<String>> nextAsync(int count) {
-        return counter.ids().nextIdsAsync(count).thenApply(this::print);
+        return counter.handle().nextAsync(count, this::print);
     }
 
     private List<String> print(long[] values) {
