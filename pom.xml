@@ -28,7 +28,9 @@
     <module>id-spring-boot-starter</module>
     <module>id-server</module>
     <module>id-cli</module>
+    <module>id-client</module>
     <module>id-bench</module>
+    <module>sleet-bom</module>
   </modules>
 
   <properties>
@@ -87,6 +89,11 @@
       <dependency>
         <groupId>dev.sleet</groupId>
         <artifactId>id-server</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sleet</groupId>
+        <artifactId>id-client</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -250,6 +257,19 @@
   </dependencies>
 
   <build>
+    <!-- A module that lists resources of its own has to repeat these. -->
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>..</directory>
+        <targetPath>META-INF</targetPath>
+        <includes>
+          <include>LICENSE</include>
+        </includes>
+      </resource>
+    </resources>
     <pluginManagement>
       <plugins>
         <plugin>
@@ -479,6 +499,29 @@
                 <goals>
                   <goal>jar-no-fork</goal>
                 </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-resources-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>license-for-javadoc</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>copy-resources</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${project.build.directory}/reports/apidocs</outputDirectory>
+                  <resources>
+                    <resource>
+                      <directory>${project.build.outputDirectory}</directory>
+                      <includes>
+                        <include>META-INF/LICENSE</include>
+                      </includes>
+                    </resource>
+                  </resources>
+                </configuration>
               </execution>
             </executions>
           </plugin>

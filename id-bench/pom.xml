@@ -29,6 +29,10 @@
     </dependency>
     <dependency>
       <groupId>dev.sleet</groupId>
+      <artifactId>id-client</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.sleet</groupId>
       <artifactId>id-testkit</artifactId>
     </dependency>
     <dependency>

@@ -71,6 +71,13 @@
           <include>*/*.sql</include>
         </includes>
       </resource>
+      <resource>
+        <directory>..</directory>
+        <targetPath>META-INF</targetPath>
+        <includes>
+          <include>LICENSE</include>
+        </includes>
+      </resource>
     </resources>
   </build>
 

@@ -253,6 +253,11 @@
           <scope>test</scope>
         </dependency>
         <dependency>
+          <groupId>dev.sleet</groupId>
+          <artifactId>id-client</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
           <groupId>io.projectreactor</groupId>
           <artifactId>reactor-core</artifactId>
           <scope>test</scope>
