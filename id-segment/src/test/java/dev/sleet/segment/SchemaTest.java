@@ -9,8 +9,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.sleet.core.SetupException;
 import dev.sleet.segment.internal.store.jdbc.Privileges;
 import dev.sleet.testkit.Engine;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.DriverManager;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -156,6 +160,14 @@ class SchemaTest {
                     .isInstanceOf(SetupException.class)
                     .hasMessageContainingAll("V3", "sleet migrate --print");
         }
+    }
+
+    @Test
+    void theDocsListTheLeastGrants() throws IOException {
+        assertThat(Files.readAllLines(Path.of("../docs/database.md")))
+                .filteredOn(line -> line.startsWith("GRANT "))
+                .map(line -> line.replace(" TO sleet;", ""))
+                .isEqualTo(Privileges.grants());
     }
 
     @OnServers
