@@ -37,7 +37,7 @@ public final class AggregateCallbacks
 
     @Override
     public Object onBeforeSave(Object root, MutableAggregateChange<Object> change) {
-        if (insertsRoot(change)) {
+        if (has(change, DbAction.InsertRoot.class)) {
             return aggregates.withAllFilled(root);
         }
         if (aggregates.lacksPrimaryKey(root)) {
@@ -46,12 +46,16 @@ public final class AggregateCallbacks
                             + " is 0 or empty, which Spring Data JDBC takes for the ID of a stored row. Leave the ID of a new"
                             + " entity null, make it a primitive long, or store the entity with insert().");
         }
+        // What is neither is an upsert, for which only Spring Data 4 has a class.
+        if (!has(change, DbAction.UpdateRoot.class)) {
+            aggregates.refuseUnset(root);
+        }
         return root;
     }
 
-    private static boolean insertsRoot(MutableAggregateChange<Object> change) {
+    private static boolean has(MutableAggregateChange<Object> change, Class<?> action) {
         List<DbAction<?>> actions = new ArrayList<>();
         change.forEachAction(actions::add);
-        return actions.stream().anyMatch(DbAction.InsertRoot.class::isInstance);
+        return actions.stream().anyMatch(action::isInstance);
     }
 }

@@ -53,6 +53,22 @@ final class Aggregates {
                 && IdAttribute.isUnset(shape.entity().getPropertyAccessor(root).getProperty(key));
     }
 
+    /** Throws if a column of the root's own row is not set. */
+    void refuseUnset(Object entity) {
+        Shape shape = shapeOf(entity.getClass());
+        PersistentPropertyAccessor<Object> accessor = shape.entity().getPropertyAccessor(entity);
+        shape.attributes().forEach((property, attribute) -> {
+            if (IdAttribute.isUnset(accessor.getProperty(property))) {
+                throw attribute.notFilledByUpsert();
+            }
+        });
+        for (RelationalPersistentProperty part : shape.parts()) {
+            if (part.isEmbedded()) {
+                Optional.ofNullable(accessor.getProperty(part)).ifPresent(this::refuseUnset);
+            }
+        }
+    }
+
     Object withKeysAndChildrenFilled(Object root) {
         return fill(root, false).orElse(root);
     }

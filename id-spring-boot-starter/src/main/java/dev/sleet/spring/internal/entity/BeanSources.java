@@ -78,7 +78,7 @@ public final class BeanSources implements Sources, SmartInitializingSingleton {
             if (!allocator.hasKey(key)) {
                 LOG.warn(attribute.label() + " names the key \"" + key
                         + "\", which does not exist, so inserts will fail."
-                        + " Correct its spelling, or create it with `sleet key create` or SegmentAllocator.createKey.");
+                        + " Correct its spelling, or declare it with sleet.keys." + key + ".start.");
             }
         } catch (IllegalArgumentException e) {
             throw new SetupException(attribute.label() + " names a key that cannot exist: " + e.getMessage() + ".", e);

@@ -1,5 +1,9 @@
 package dev.sleet.spring.internal.entity;
 
+import java.lang.reflect.Field;
+import java.lang.reflect.Member;
+import java.lang.reflect.Method;
+import org.springframework.util.ReflectionUtils;
 import dev.sleet.core.SetupException;
 import dev.sleet.segment.NumberGenerator;
 import java.math.BigDecimal;
@@ -10,11 +14,12 @@ import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An attribute of an entity that Sleet fills. Reading and writing it is left to the library that stores the entity.
+ * An attribute of an entity that Sleet fills. Writing it is left to the library that stores the entity.
  *
+ * @param member its field or its getter
  * @param label how messages refer to it, such as "@SleetId on com.example.Order.id"
  */
-public record IdAttribute(String name, Class<?> type, Source source, String label) {
+public record IdAttribute(String name, Class<?> type, Member member, Source source, String label) {
     private static final Map<Class<?>, LongFunction<Object>> CONVERSIONS = Map.of(
             long.class, Long::valueOf,
             Long.class, Long::valueOf,
@@ -40,6 +45,16 @@ public record IdAttribute(String name, Class<?> type, Source source, String labe
                 || value.equals("0");
     }
 
+    /** Reads an annotated field directly, since the getter of a Kotlin {@code lateinit} throws until it is set. */
+    public @Nullable Object valueIn(Object entity) {
+        if (member instanceof Field field) {
+            ReflectionUtils.makeAccessible(field);
+            return ReflectionUtils.getField(field, entity);
+        }
+        ReflectionUtils.makeAccessible((Method) member);
+        return ReflectionUtils.invokeMethod((Method) member, entity);
+    }
+
     /** Draws a value of this attribute's type. */
     public Object nextValue(Sources sources) {
         if (source.kind() == Source.Kind.NUMBER) {
@@ -51,6 +66,12 @@ public record IdAttribute(String name, Class<?> type, Source source, String labe
     /** Returns the error for an attribute that its library would not fill or not store. */
     public SetupException ignoredBecause(String reasonAndFix) {
         return new SetupException(label + " would be ignored, because " + reasonAndFix);
+    }
+
+    /** Returns the error for an upsert of an entity in which this attribute is not set. */
+    public SetupException notFilledByUpsert() {
+        return ignoredBecause("an upsert cannot tell a new row from a stored one."
+                + " Store a new entity with an insert, or set the attribute first.");
     }
 
     /** Returns the error for a primary key that its library is told to fill in another way. */

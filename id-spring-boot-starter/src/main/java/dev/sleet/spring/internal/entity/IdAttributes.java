@@ -69,7 +69,7 @@ public final class IdAttributes {
         if (Modifier.isStatic(member.getModifiers()) || (member instanceof Method m && m.getParameterCount() > 0)) {
             throw new SetupException(label + " would be ignored. Put it on an instance's field or getter.");
         }
-        return new IdAttribute(name, typeOf(member, type), Source.of(annotation, label), label);
+        return new IdAttribute(name, typeOf(member, type), member, Source.of(annotation, label), label);
     }
 
     private static IdAttribute keyed(Class<?> type, @Nullable String primaryKey, SleetKey key) {
@@ -79,7 +79,7 @@ public final class IdAttributes {
                     + " Put @SleetId(key = \"" + key.value() + "\") on the attribute instead.");
         }
         String label = "@SleetKey on " + type.getName() + "." + primaryKey;
-        return new IdAttribute(primaryKey, typeOf(member, type), Source.key(key.value()), label);
+        return new IdAttribute(primaryKey, typeOf(member, type), member, Source.key(key.value()), label);
     }
 
     private static @Nullable Member memberNamed(String name, Class<?> type) {

@@ -46,9 +46,9 @@ public final class HibernateIds implements BeforeExecutionGenerator, AnnotationB
 
     @Override
     public Object generate(
-            SharedSessionContractImplementor session, Object entity, @Nullable Object current, EventType event) {
-        // Not every release of Hibernate passes in a primary key that is set.
-        Object value = current == null && fillsPrimaryKey
+            SharedSessionContractImplementor session, @Nullable Object entity, @Nullable Object current, EventType event) {
+        // Not every release of Hibernate passes in a primary key that is set. An insert query has no entity.
+        Object value = current == null && entity != null && fillsPrimaryKey
                 ? session.getEntityPersister(null, entity).getIdentifier(entity, session)
                 : current;
         return value == null || IdAttribute.isUnset(value) ? attribute.nextValue(sources) : value;

@@ -1,5 +1,6 @@
 package dev.sleet.spring.internal.hibernate;
 
+import org.springframework.context.aot.AbstractAotProcessor;
 import dev.sleet.core.SetupException;
 import dev.sleet.spring.SleetId;
 import dev.sleet.spring.internal.entity.IdAttribute;
@@ -35,6 +36,10 @@ record SettingSources(Map<String, Object> settings) implements Sources {
 
     @Override
     public void require(IdAttribute attribute) {
+        // At build time, Spring Data starts a Hibernate of its own, with no beans, just to read the mappings.
+        if (Boolean.getBoolean(AbstractAotProcessor.AOT_PROCESSING)) {
+            return;
+        }
         Object set = settingFor(attribute.source());
         if (set == null) {
             beans(attribute.source(), attribute.label()).require(attribute);

@@ -1,5 +1,6 @@
 package dev.sleet.spring.internal.mybatis;
 
+import java.util.function.BiFunction;
 import dev.sleet.spring.internal.entity.IdAttribute;
 import dev.sleet.spring.internal.entity.IdAttributes;
 import dev.sleet.spring.internal.entity.Sources;
@@ -37,10 +38,17 @@ public sealed class MybatisFactories
             "org.mybatis.spring.support.SqlSessionDaoSupport", MybatisFactories.class.getClassLoader());
 
     private final Sources sources;
+    private final BiFunction<Class<?>, Configuration, List<IdAttribute>> attributeReader;
     private final Map<Configuration, InsertInterceptor> served = new ConcurrentHashMap<>();
 
     public MybatisFactories(Sources sources) {
+        this(sources, (type, configuration) -> attributesOf(type));
+    }
+
+    /** @param attributeReader outlives the context, and so must not refer to it */
+    MybatisFactories(Sources sources, BiFunction<Class<?>, Configuration, List<IdAttribute>> attributeReader) {
         this.sources = sources;
+        this.attributeReader = attributeReader;
     }
 
     @Override
@@ -102,7 +110,7 @@ public sealed class MybatisFactories
     void prepare(Configuration configuration, OpenContexts contexts) {}
 
     /** Returns the attributes of a class, and refuses those that MyBatis could not fill. */
-    List<IdAttribute> attributesOf(Class<?> type, Configuration configuration) {
+    static List<IdAttribute> attributesOf(Class<?> type) {
         return writable(IdAttributes.of(type, "id"), type);
     }
 
@@ -126,7 +134,7 @@ public sealed class MybatisFactories
                 return interceptor;
             }
         }
-        InsertInterceptor interceptor = new InsertInterceptor(configuration, type -> attributesOf(type, configuration));
+        InsertInterceptor interceptor = new InsertInterceptor(configuration, attributeReader);
         configuration.addInterceptor(interceptor);
         return interceptor;
     }

@@ -31,7 +31,7 @@ public final class MybatisPlusFactories extends MybatisFactories {
     private final Consumer<Configuration> onNewMapper = this::serveIfUnserved;
 
     public MybatisPlusFactories(Sources sources, boolean servesAssignedIds) {
-        super(sources);
+        super(sources, MybatisPlusFactories::attributesInTable);
         this.sources = sources;
         this.servesAssignedIds = servesAssignedIds;
         if (servesAssignedIds) {
@@ -74,11 +74,10 @@ public final class MybatisPlusFactories extends MybatisFactories {
         }
     }
 
-    @Override
-    List<IdAttribute> attributesOf(Class<?> type, Configuration configuration) {
+    private static List<IdAttribute> attributesInTable(Class<?> type, Configuration configuration) {
         TableInfo table = configuration instanceof MybatisConfiguration ? TableInfoHelper.getTableInfo(type) : null;
         if (table == null) {
-            return super.attributesOf(type, configuration);
+            return attributesOf(type);
         }
         List<IdAttribute> attributes = IdAttributes.of(type, table.getKeyProperty());
         attributes.forEach(attribute -> check(attribute, table));
