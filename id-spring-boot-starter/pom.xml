@@ -17,6 +17,7 @@
   <properties>
     <boot3.version>3.5.16</boot3.version>
     <boot4.version>4.2.0</boot4.version>
+    <jackson3.version>3.1.8</jackson3.version>
     <mybatis-plus.version>3.5.18</mybatis-plus.version>
     <swagger.version>2.2.56</swagger.version>
     <!-- The parent's versions outrank an imported BOM's, and Boot 3.5 needs its own of these two. The build in
@@ -48,6 +49,10 @@
     <dependency>
       <groupId>dev.sleet</groupId>
       <artifactId>id-hybrid</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.sleet</groupId>
+      <artifactId>id-admin</artifactId>
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>
@@ -104,7 +109,13 @@
     </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-annotations</artifactId>
+      <artifactId>jackson-databind</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>tools.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <version>${jackson3.version}</version>
       <optional>true</optional>
     </dependency>
     <!-- Boot 4 moved the health classes here. It is compiled against, and kept off the tests' class path. -->
@@ -247,11 +258,6 @@
           <scope>test</scope>
         </dependency>
         <!-- Only for the Java in the docs, which SnippetsTest compiles. -->
-        <dependency>
-          <groupId>dev.sleet</groupId>
-          <artifactId>id-admin</artifactId>
-          <scope>test</scope>
-        </dependency>
         <dependency>
           <groupId>dev.sleet</groupId>
           <artifactId>id-client</artifactId>

@@ -33,6 +33,9 @@ final class OpenApiIds implements ModelConverter {
                     declared.isTypeOrSubTypeOf(Set.class) ? Set.class : List.class,
                     asWritten(declared.getContentType()));
         }
+        if (declared.isArrayType()) {
+            return types.constructArrayType(asWritten(declared.getContentType()));
+        }
         return declared.hasRawClass(long.class) || declared.hasRawClass(Long.class)
                 ? types.constructType(String.class)
                 : declared;

@@ -8,6 +8,8 @@ import static org.junit.jupiter.api.Assumptions.abort;
 import com.alibaba.fastjson2.JSON;
 import com.alibaba.fastjson2.JSONWriter;
 import com.alibaba.fastjson2.annotation.JSONField;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonValue;
 import com.jayway.jsonpath.JsonPath;
 import io.swagger.v3.core.converter.ModelConverter;
 import io.swagger.v3.core.converter.ModelConverters;
@@ -52,6 +54,30 @@ class IdAsStringTest {
         assertThat(write(new Order(1, null, List.of(2L), 3)))
                 .contains("\"id\":\"1\"", "\"parent\":null", "\"lines\":[\"2\"]", "\"quantity\":3");
         assertThat(write(read("{\"id\":" + ID + "}", Bean.class))).isEqualTo("{\"id\":\"" + ID + "\"}");
+    }
+
+    public record Wrapper(@JsonValue long value) {}
+
+    @SuppressWarnings("ArrayRecordComponent") // Arrays are what is tested.
+    record Wrapped(
+            @IdAsString Wrapper id,
+            @IdAsString List<Wrapper> others,
+            @IdAsString long[] lines) {}
+
+    @Test
+    void idsInsideOtherTypesAreWrittenAsStringsAndReadBack() throws Exception {
+        String json = write(new Wrapped(new Wrapper(1), List.of(new Wrapper(2)), new long[] {ID}));
+
+        assertThat(json).contains("\"id\":\"1\"", "\"others\":[\"2\"]", "\"lines\":[\"" + ID + "\"]");
+        assertThat(read(json, Wrapped.class).lines()).containsExactly(ID);
+    }
+
+    @JsonInclude(JsonInclude.Include.NON_EMPTY)
+    record Sparse(@IdAsString List<Long> lines) {}
+
+    @Test
+    void anEmptyCollectionCanStillBeLeftOut() throws Exception {
+        assertThat(write(new Sparse(List.of()))).isEqualTo("{}");
     }
 
     @Test

@@ -2,6 +2,7 @@ package dev.sleet.spring.layers;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.sleet.core.IdEvent;
@@ -13,6 +14,7 @@ import dev.sleet.spring.SleetId;
 import dev.sleet.spring.SleetKey;
 import dev.sleet.testkit.Engine;
 import dev.sleet.testkit.TestDatabase;
+import java.lang.reflect.Method;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -33,6 +35,7 @@ import org.springframework.data.annotation.ReadOnlyProperty;
 import org.springframework.data.jdbc.core.JdbcAggregateTemplate;
 import org.springframework.data.relational.core.mapping.Embedded;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.util.ReflectionUtils;
 
 /** What {@code @SleetId} promises under every library. One application on MySQL serves all these tests. */
 class DataLayerContractTest {
@@ -197,6 +200,21 @@ class DataLayerContractTest {
         assertThatThrownBy(() -> app.getBean(JdbcAggregateTemplate.class).save(sale))
                 .hasMessageContaining("Leave the ID of a new entity null");
         assertThat(sale.id).isZero();
+    }
+
+    @Test
+    void springDataJdbcRefusesAnUpsertOfAnEntityWithAnEmptyColumn() {
+        Method upsert = ReflectionUtils.findMethod(JdbcAggregateTemplate.class, "upsert", Object.class);
+        assumeTrue(upsert != null, "Only Spring Data 4 has upserts");
+        JdbcAggregateTemplate template = app.getBean(JdbcAggregateTemplate.class);
+
+        assertThatThrownBy(() -> ReflectionUtils.invokeMethod(upsert, template, new Sale()))
+                .hasMessageContaining("an upsert cannot tell a new row from a stored one");
+
+        Sale sale = template.insert(new Sale());
+        sale.note = "changed";
+        ReflectionUtils.invokeMethod(upsert, template, sale);
+        assertThat(stored()).extracting(row -> row.note).containsExactly("changed");
     }
 
     private static List<Sale> stored() {

@@ -19,6 +19,8 @@ import dev.sleet.core.IdLayout;
 import dev.sleet.spring.Apps;
 import dev.sleet.spring.SleetId;
 import dev.sleet.spring.SleetKey;
+import java.lang.ref.WeakReference;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -28,6 +30,7 @@ import org.apache.ibatis.session.Configuration;
 import org.apache.ibatis.session.SqlSession;
 import org.apache.ibatis.session.SqlSessionFactory;
 import org.apache.ibatis.transaction.jdbc.JdbcTransactionFactory;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Test;
 import org.mybatis.spring.SqlSessionTemplate;
 import org.springframework.beans.factory.DisposableBean;
@@ -210,6 +213,22 @@ class MybatisPlusWiringTest {
                     assertThat(keyedIdOf(app.getBean(SqlSessionFactory.class))).isOne();
                     assertThat(keyedIdOf(factory(KeyedNotes.class))).isEqualTo(2);
                 });
+    }
+
+    @Test
+    void aClosedContextCanBeCollectedThoughMybatisPlusKeepsItsFactory() {
+        SqlSessionFactory kept = factory(Notes.class);
+        List<WeakReference<Object>> closed = new ArrayList<>();
+        onWorker(700).withBean(SqlSessionFactory.class, () -> kept).run(app -> {
+            assertThat(workerOf(kept)).isEqualTo(700);
+            closed.add(new WeakReference<>(app.getBeanFactory()));
+        });
+
+        Awaitility.await().atMost(Duration.ofSeconds(30)).until(() -> {
+            System.gc();
+            return closed.get(0).get() == null;
+        });
+        assertThat(kept.getConfiguration().getInterceptors()).hasSize(1);
     }
 
     @Test

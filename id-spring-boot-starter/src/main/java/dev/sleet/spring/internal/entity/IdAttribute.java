@@ -1,17 +1,17 @@
 package dev.sleet.spring.internal.entity;
 
+import dev.sleet.core.SetupException;
+import dev.sleet.segment.NumberGenerator;
 import java.lang.reflect.Field;
 import java.lang.reflect.Member;
 import java.lang.reflect.Method;
-import org.springframework.util.ReflectionUtils;
-import dev.sleet.core.SetupException;
-import dev.sleet.segment.NumberGenerator;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.ReflectionUtils;
 
 /**
  * An attribute of an entity that Sleet fills. Writing it is left to the library that stores the entity.

@@ -36,8 +36,8 @@ record FilledColumn(String path, IdAttribute attribute, boolean inPrimaryKey, Un
         Search(EntityPersister entity) {
             this.entity = entity;
             boolean hasSingleKey = !(entity.getIdentifierType() instanceof ComponentType);
-            this.own = IdAttributes.of(
-                    entity.getMappedClass(), hasSingleKey ? entity.getIdentifierPropertyName() : null);
+            this.own =
+                    IdAttributes.of(entity.getMappedClass(), hasSingleKey ? entity.getIdentifierPropertyName() : null);
         }
 
         List<FilledColumn> all() {
@@ -46,8 +46,8 @@ record FilledColumn(String path, IdAttribute attribute, boolean inPrimaryKey, Un
                 visit(key, key, entity.getIdentifierType(), own, true, id -> id);
             } else if (entity.getIdentifierType() instanceof ComponentType parts) {
                 // The parts of an @IdClass are the entity's own attributes, and either class can annotate them.
-                List<IdAttribute> attributes =
-                        Stream.concat(own.stream(), attributesOf(parts).stream()).toList();
+                List<IdAttribute> attributes = Stream.concat(own.stream(), attributesOf(parts).stream())
+                        .toList();
                 visitParts("", parts, attributes, true, id -> id);
             }
             String[] names = entity.getPropertyNames();

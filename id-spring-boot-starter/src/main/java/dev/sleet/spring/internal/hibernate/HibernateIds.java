@@ -46,7 +46,10 @@ public final class HibernateIds implements BeforeExecutionGenerator, AnnotationB
 
     @Override
     public Object generate(
-            SharedSessionContractImplementor session, @Nullable Object entity, @Nullable Object current, EventType event) {
+            SharedSessionContractImplementor session,
+            @Nullable Object entity,
+            @Nullable Object current,
+            EventType event) {
         // Not every release of Hibernate passes in a primary key that is set. An insert query has no entity.
         Object value = current == null && entity != null && fillsPrimaryKey
                 ? session.getEntityPersister(null, entity).getIdentifier(entity, session)

@@ -1,6 +1,5 @@
 package dev.sleet.spring.internal.hibernate;
 
-import org.springframework.context.aot.AbstractAotProcessor;
 import dev.sleet.core.SetupException;
 import dev.sleet.spring.SleetId;
 import dev.sleet.spring.internal.entity.IdAttribute;
@@ -11,6 +10,7 @@ import java.util.function.Supplier;
 import org.hibernate.engine.config.spi.ConfigurationService;
 import org.hibernate.service.ServiceRegistry;
 import org.jspecify.annotations.Nullable;
+import org.springframework.context.aot.AbstractAotProcessor;
 
 /** Finds sources in Hibernate's settings, and otherwise among the beans, if the starter has put them there. */
 record SettingSources(Map<String, Object> settings) implements Sources {

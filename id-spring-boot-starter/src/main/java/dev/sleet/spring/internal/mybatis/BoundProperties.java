@@ -33,7 +33,10 @@ final class BoundProperties implements ObjectWrapperFactory {
 
     /** Calls the action with the entity and the name of each property that the statement binds, before it is read. */
     static void forEach(
-            MappedStatement statement, Object parameter, Predicate<Object> isEntity, BiConsumer<Object, String> action) {
+            MappedStatement statement,
+            Object parameter,
+            Predicate<Object> isEntity,
+            BiConsumer<Object, String> action) {
         Configuration configuration = statement.getConfiguration();
         if (!(configuration.getObjectWrapperFactory() instanceof BoundProperties)) {
             configuration.setObjectWrapperFactory(new BoundProperties(configuration.getObjectWrapperFactory()));

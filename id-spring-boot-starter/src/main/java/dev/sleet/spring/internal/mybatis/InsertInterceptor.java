@@ -1,17 +1,9 @@
 package dev.sleet.spring.internal.mybatis;
 
-import java.util.function.BiFunction;
-import java.util.regex.Pattern;
-import java.util.ArrayList;
+import dev.sleet.spring.internal.entity.IdAttribute;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
-import org.apache.ibatis.cache.CacheKey;
-import org.apache.ibatis.mapping.BoundSql;
-import org.apache.ibatis.session.ResultHandler;
-import org.apache.ibatis.session.RowBounds;
-import org.springframework.beans.BeanUtils;
-import org.springframework.util.ReflectionUtils;
-import dev.sleet.spring.internal.entity.IdAttribute;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
@@ -20,17 +12,23 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
+import java.util.function.BiFunction;
+import java.util.regex.Pattern;
+import org.apache.ibatis.cache.CacheKey;
 import org.apache.ibatis.executor.Executor;
+import org.apache.ibatis.mapping.BoundSql;
 import org.apache.ibatis.mapping.MappedStatement;
 import org.apache.ibatis.mapping.SqlCommandType;
 import org.apache.ibatis.plugin.Interceptor;
 import org.apache.ibatis.plugin.Intercepts;
 import org.apache.ibatis.plugin.Invocation;
 import org.apache.ibatis.plugin.Signature;
-import org.apache.ibatis.reflection.MetaObject;
 import org.apache.ibatis.session.Configuration;
+import org.apache.ibatis.session.ResultHandler;
+import org.apache.ibatis.session.RowBounds;
 import org.jspecify.annotations.Nullable;
+import org.springframework.beans.BeanUtils;
+import org.springframework.util.ReflectionUtils;
 
 /**
  * Fills the entities among the parameters of an insert. It runs before the SQL is built, so a column that is written
@@ -39,10 +37,29 @@ import org.jspecify.annotations.Nullable;
  * <p>MyBatis-Plus keeps every factory for the life of the JVM, so nothing here may refer to a closed context.
  */
 @Intercepts({
-    @Signature(type = Executor.class, method = "update", args = {MappedStatement.class, Object.class}),
-    @Signature(type = Executor.class, method = "queryCursor", args = {MappedStatement.class, Object.class, RowBounds.class}),
-    @Signature(type = Executor.class, method = "query", args = {MappedStatement.class, Object.class, RowBounds.class, ResultHandler.class}),
-    @Signature(type = Executor.class, method = "query", args = {MappedStatement.class, Object.class, RowBounds.class, ResultHandler.class, CacheKey.class, BoundSql.class})
+    @Signature(
+            type = Executor.class,
+            method = "update",
+            args = {MappedStatement.class, Object.class}),
+    @Signature(
+            type = Executor.class,
+            method = "queryCursor",
+            args = {MappedStatement.class, Object.class, RowBounds.class}),
+    @Signature(
+            type = Executor.class,
+            method = "query",
+            args = {MappedStatement.class, Object.class, RowBounds.class, ResultHandler.class}),
+    @Signature(
+            type = Executor.class,
+            method = "query",
+            args = {
+                MappedStatement.class,
+                Object.class,
+                RowBounds.class,
+                ResultHandler.class,
+                CacheKey.class,
+                BoundSql.class
+            })
 })
 final class InsertInterceptor implements Interceptor {
     private static final Pattern COMMENT_OR_STRING = Pattern.compile("(?s)/\\*.*?\\*/|--[^\\n]*|'[^']*'");
@@ -54,9 +71,12 @@ final class InsertInterceptor implements Interceptor {
         @Override
         protected Boolean computeValue(Class<?> type) {
             List<Field> holders = new ArrayList<>();
-            ReflectionUtils.doWithFields(type, holders::add, field -> !Modifier.isStatic(field.getModifiers())
-                    && !field.getDeclaringClass().getName().startsWith("java.")
-                    && !BeanUtils.isSimpleProperty(field.getType()));
+            ReflectionUtils.doWithFields(
+                    type,
+                    holders::add,
+                    field -> !Modifier.isStatic(field.getModifiers())
+                            && !field.getDeclaringClass().getName().startsWith("java.")
+                            && !BeanUtils.isSimpleProperty(field.getType()));
             return !holders.isEmpty();
         }
     };
@@ -103,7 +123,9 @@ final class InsertInterceptor implements Interceptor {
         Boolean addsRows = addsRowsByStatement.get(statement.getId());
         if (addsRows == null) {
             String sql = statement.getBoundSql(parameter).getSql();
-            addsRows = ADDS_ROWS.matcher(COMMENT_OR_STRING.matcher(sql).replaceAll(" ")).find();
+            addsRows = ADDS_ROWS
+                    .matcher(COMMENT_OR_STRING.matcher(sql).replaceAll(" "))
+                    .find();
             addsRowsByStatement.put(statement.getId(), addsRows);
         }
         return addsRows;
@@ -115,7 +137,10 @@ final class InsertInterceptor implements Interceptor {
         // Most entities are flat, and their SQL need not be built an extra time.
         if (seen.stream().anyMatch(object -> HOLDS_OBJECTS.get(object.getClass()))) {
             BoundProperties.forEach(
-                    statement, parameter, object -> !attributesOf(object.getClass()).isEmpty(), this::fillIfAnnotated);
+                    statement,
+                    parameter,
+                    object -> !attributesOf(object.getClass()).isEmpty(),
+                    this::fillIfAnnotated);
         }
     }
 

@@ -1,6 +1,5 @@
 package dev.sleet.spring.internal.mybatis;
 
-import java.util.function.BiFunction;
 import dev.sleet.spring.internal.entity.IdAttribute;
 import dev.sleet.spring.internal.entity.IdAttributes;
 import dev.sleet.spring.internal.entity.Sources;
@@ -8,6 +7,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
 import org.apache.ibatis.session.Configuration;
 import org.apache.ibatis.session.SqlSession;
 import org.apache.ibatis.session.SqlSessionFactory;
