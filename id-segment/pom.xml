@@ -40,6 +40,13 @@
       <artifactId>slf4j-api</artifactId>
     </dependency>
 
+    <!-- Only {scrambled} needs it. -->
+    <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcprov-jdk18on</artifactId>
+      <optional>true</optional>
+    </dependency>
+
     <!-- The application brings the driver of its own database. -->
     <dependency>
       <groupId>com.mysql</groupId>

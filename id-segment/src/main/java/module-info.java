@@ -2,6 +2,7 @@
 module dev.sleet.segment {
     requires transitive dev.sleet.core;
     requires transitive java.sql;
+    requires static org.bouncycastle.provider;
     requires static org.jspecify;
     requires com.github.benmanes.caffeine;
     requires com.zaxxer.hikari;

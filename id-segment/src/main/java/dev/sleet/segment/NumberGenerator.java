@@ -7,11 +7,12 @@ import dev.sleet.core.internal.WaitQueue;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A source of readable numbers, such as {@code ORD20261225-000123}. Those from {@link SegmentAllocator#numbers} are
- * unique among all processes that share the database, and safe to share between threads. They have gaps, and they show
- * how many were issued.
+ * unique among all processes that share the database, and safe to share between threads. They have gaps, unlike
+ * {@link GaplessNumbers}.
  */
 @FunctionalInterface
 public interface NumberGenerator {
@@ -59,4 +60,15 @@ public interface NumberGenerator {
      * @throws IdException if the database does not answer within seconds
      */
     default void warm() {}
+
+    /**
+     * Returns whether the text has the form of this generator's template and, if that has a <code>{check}</code>, the
+     * right check digit. Case and surrounding space do not matter, and null is not valid. It needs no database, so it
+     * does not tell whether the number was ever issued.
+     *
+     * @throws UnsupportedOperationException from the default implementation, which knows no template
+     */
+    default boolean isValid(@Nullable String number) {
+        throw new UnsupportedOperationException("This generator has no template to check a number against.");
+    }
 }

@@ -13,6 +13,7 @@ import dev.sleet.segment.internal.keys.Tuning;
 import dev.sleet.segment.internal.numbers.Numbers;
 import dev.sleet.segment.internal.runtime.Lifecycle;
 import dev.sleet.segment.internal.store.CounterTable;
+import dev.sleet.segment.internal.template.Secret;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.concurrent.CompletableFuture;
@@ -37,9 +38,9 @@ public final class SegmentAllocator implements AutoCloseable {
     private final Lifecycle.Client client = this::stop;
     private volatile @Nullable Future<?> timer;
 
-    private SegmentAllocator(KeyRegistry registry) {
+    private SegmentAllocator(KeyRegistry registry, @Nullable Secret secret) {
         this.registry = registry;
-        this.numbers = new Numbers(registry);
+        this.numbers = new Numbers(registry, secret);
     }
 
     /** Returns a builder for an allocator on {@code database}. */
@@ -81,11 +82,13 @@ public final class SegmentAllocator implements AutoCloseable {
      * created first. The same arguments give the same generator, and this does not wait for the database.
      *
      * @param key names the number's counters, which are separate from the business key of that name
-     * @param template text, one counter <code>{n}</code> or <code>{n:WIDTH}</code>, and optionally one
-     *     <code>{date:PATTERN}</code> made of {@code yyyy} or {@code yy}, {@code MM}, {@code dd} and {@code HH}
+     * @param template text, one counter (<code>{n}</code>, <code>{n:WIDTH}</code> or <code>{scrambled:WIDTH}</code>),
+     *     and optionally one <code>{check}</code> and one <code>{date:PATTERN}</code> made of
+     *     {@code yyyy} or {@code yy}, {@code MM}, {@code dd} and {@code HH}
      * @param zone the zone in which the database's time is turned into a date
-     * @throws IllegalArgumentException with the fix, if the template is malformed, could print a number twice, or gives
-     *     numbers of more than 64 characters
+     * @throws IllegalArgumentException with the fix, if the template is malformed, could print a number twice, gives
+     *     numbers of more than 64 characters, or is scrambled with no {@linkplain Builder#secret secret}
+     * @throws SetupException if the template is scrambled and Bouncy Castle is missing
      */
     public NumberGenerator numbers(String key, String template, ZoneId zone) {
         return numbers.generator(key, template, zone);
@@ -141,6 +144,7 @@ public final class SegmentAllocator implements AutoCloseable {
         private int maxKeys = 100_000;
         private boolean autoCreateKeys;
         private boolean leafAlloc;
+        private @Nullable Secret secret;
         private IdListener listener = Events.NO_LISTENER;
 
         private Builder(Backend backend) {
@@ -202,6 +206,15 @@ public final class SegmentAllocator implements AutoCloseable {
             return this;
         }
 
+        /**
+         * Sets the secret of <code>{scrambled}</code> numbers: 16 to 1,024 characters, not counting surrounding space.
+         * Every process in every region needs the same one. The database keeps only a fingerprint of it.
+         */
+        public Builder secret(String secret) {
+            this.secret = new Secret(secret);
+            return this;
+        }
+
         /** Sets the receiver of alarms and warnings. */
         public Builder listener(IdListener listener) {
             this.listener = Require.present("listener", listener);
@@ -224,7 +237,7 @@ public final class SegmentAllocator implements AutoCloseable {
                     autoCreateKeys,
                     maxKeys,
                     callTimeout);
-            return new SegmentAllocator(new KeyRegistry(backend, settings, backend.events(listener))).start();
+            return new SegmentAllocator(new KeyRegistry(backend, settings, backend.events(listener)), secret).start();
         }
     }
 }

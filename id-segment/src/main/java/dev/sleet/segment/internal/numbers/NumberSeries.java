@@ -19,13 +19,9 @@ import org.jspecify.annotations.Nullable;
  * It only ever moves to a later period, so the date never goes back.
  */
 final class NumberSeries implements NumberGenerator {
-    /** The warning comes when this share of a width's values has been used. */
-    private static final double WARN_AT_SHARE = 0.8;
-
     private final NumberSpec spec;
     private final KeyRegistry registry;
     private final DatabaseClock clock;
-    private final StepRule stepRule;
 
     /** Drawn at random from the upper half of what is allowed, so that a fleet does not load all at once. */
     private final long leadMillis;
@@ -36,14 +32,13 @@ final class NumberSeries implements NumberGenerator {
     private volatile PeriodNumbers current;
     private @Nullable PeriodNumbers following;
 
-    NumberSeries(NumberSpec spec, KeyRegistry registry, DatabaseClock clock, StepRule stepRule) {
+    NumberSeries(NumberSpec spec, KeyRegistry registry, DatabaseClock clock) {
         this.spec = spec;
         this.registry = registry;
         this.clock = clock;
-        this.stepRule = stepRule;
         long longestMillis = spec.longestLead().toMillis();
         this.leadMillis = registry.backend().timeline().random().nextLong(longestMillis / 2, longestMillis + 1);
-        this.current = open(spec.periodAt(clock.nowMillis()));
+        this.current = new PeriodNumbers(spec, spec.periodAt(clock.nowMillis()), registry);
     }
 
     @Override
@@ -69,6 +64,11 @@ final class NumberSeries implements NumberGenerator {
     @Override
     public void warm() {
         registry.warm(List.of(now().counter().handle()));
+    }
+
+    @Override
+    public boolean isValid(@Nullable String number) {
+        return number != null && spec.template().matches(number);
     }
 
     NumberSpec spec() {
@@ -104,7 +104,7 @@ final class NumberSeries implements NumberGenerator {
                     following = null;
                 }
                 PeriodNumbers ended = current;
-                current = following != null ? following : open(period);
+                current = following != null ? following : new PeriodNumbers(spec, period, registry);
                 following = null;
                 registry.endPeriod(ended.counter());
             }
@@ -123,35 +123,11 @@ final class NumberSeries implements NumberGenerator {
                 return null;
             }
             if (near && following == null) {
-                following = open(spec.periodAt(endMillis));
+                following = new PeriodNumbers(spec, spec.periodAt(endMillis), registry);
             }
             return following;
         } finally {
             lock.unlock();
         }
-    }
-
-    private PeriodNumbers open(Period period) {
-        Template template = spec.template();
-        Printer printer = template.printerAt(period.localStart());
-        KeyBuffer counter = registry.openPeriod(
-                Names.settingsOfNumber(spec.key()), spec.rowOf(period), spec.rulesOf(period, stepRule));
-        long warnFrom = template.width() == null ? Long.MAX_VALUE : (long) (template.range() * WARN_AT_SHARE);
-        return new PeriodNumbers(
-                period,
-                counter,
-                printer,
-                new PeriodNumbers.WidthWarning(warnFrom, () -> warnOfWidth(printer, warnFrom)));
-    }
-
-    private void warnOfWidth(Printer printer, long reached) {
-        registry.events()
-                .raise(
-                        IdEvent.Code.NUMBER_WIDTH_ENDING,
-                        "number=" + spec.key(),
-                        "The number " + UserText.quote(spec.key()) + " has reached "
-                                + UserText.quote(printer.print(reached)) + ". After "
-                                + UserText.quote(printer.print(spec.template().range() - 1))
-                                + " it grows by a digit. Check that columns and parsers accept that, and widen {n}.");
     }
 }

@@ -1,17 +1,34 @@
 package dev.sleet.segment.internal.numbers;
 
+import dev.sleet.segment.internal.keys.Tuning;
+import dev.sleet.core.ExhaustedException;
+import dev.sleet.core.internal.UserText;
 import dev.sleet.segment.internal.Names;
 import dev.sleet.segment.internal.keys.CounterRules;
 import dev.sleet.segment.internal.keys.StepRule;
 import dev.sleet.segment.internal.ledger.KeyRequest;
+import dev.sleet.segment.internal.template.Printer;
+import dev.sleet.segment.internal.template.Secret;
+import dev.sleet.segment.internal.template.Template;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
+import java.util.function.LongFunction;
+import java.util.function.LongUnaryOperator;
+import org.jspecify.annotations.Nullable;
 
-/** What a caller has asked for: a key, a template and the zone of its date. */
-record NumberSpec(String key, Template template, ZoneId zone) {
+/**
+ * What a caller has asked for: a key, a template and the zone of its date.
+ *
+ * @param secret null unless the template is scrambled
+ */
+record NumberSpec(
+        String key,
+        Template template,
+        ZoneId zone,
+        @Nullable Secret secret) {
     /** Longer than most outages. A restart within it leaves a gap at the start of the following period. */
     private static final Duration LONGEST_LEAD = Duration.ofHours(2);
 
@@ -22,24 +39,22 @@ record NumberSpec(String key, Template template, ZoneId zone) {
     private static final ZoneOffset EARLIEST_ZONE = ZoneOffset.ofHours(14);
 
     Period periodAt(long millis) {
-        DatePattern date = template.date();
-        return date == null ? Period.ENDLESS : Period.at(Instant.ofEpochMilli(millis), zone, date.period());
+        return Period.at(Instant.ofEpochMilli(millis), zone, template.period());
     }
 
     /** Returns how long before a period begins any process may load it. */
     Duration longestLead() {
-        DatePattern date = template.date();
-        return date != null && date.period() == ChronoUnit.HOURS ? Duration.ofHours(1) : LONGEST_LEAD;
+        return template.period() == ChronoUnit.HOURS ? Duration.ofHours(1) : LONGEST_LEAD;
     }
 
     String rowOf(Period period) {
         return Names.periodOfNumber(key, template.dateDigitsAt(period.localStart()));
     }
 
-    CounterRules rulesOf(Period period, StepRule stepRule) {
+    CounterRules rulesOf(Period period, Tuning tuning) {
         Instant earliestUse = period.localStart().toInstant(EARLIEST_ZONE).minus(longestLead());
         long earliestUseMillis = template.date() == null ? Long.MAX_VALUE : earliestUse.toEpochMilli();
         return new CounterRules(
-                stepRule, true, new KeyRequest.Series(template.range() / HEADROOMS_PER_RANGE, earliestUseMillis));
+                StepRule.forNumbers(tuning, template.range()), true, new KeyRequest.Series(template.range() / HEADROOMS_PER_RANGE, earliestUseMillis));
     }
 }

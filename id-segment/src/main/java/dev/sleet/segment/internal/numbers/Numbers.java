@@ -1,5 +1,7 @@
 package dev.sleet.segment.internal.numbers;
 
+import dev.sleet.segment.internal.template.Secret;
+import dev.sleet.segment.internal.template.Template;
 import dev.sleet.core.internal.Require;
 import dev.sleet.core.internal.UserText;
 import dev.sleet.segment.AllocatorStatus;
@@ -12,6 +14,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** An allocator's numbers. They stay in memory until it closes, since each has to be ready for its next period. */
 public final class Numbers {
@@ -19,6 +22,7 @@ public final class Numbers {
     private static final int MOST_NUMBERS = 10_000;
 
     private final KeyRegistry registry;
+    private final @Nullable Secret secret;
     private final DatabaseClock clock;
 
     // Both guarded by this object's monitor.
@@ -26,8 +30,9 @@ public final class Numbers {
     private final List<NumberSeries> all = new ArrayList<>();
 
     /** Waits for a reading of the database's clock. */
-    public Numbers(KeyRegistry registry) {
+    public Numbers(KeyRegistry registry, @Nullable Secret secret) {
         this.registry = registry;
+        this.secret = secret;
         this.clock = new DatabaseClock(registry.backend(), registry.events());
     }
 
@@ -37,8 +42,16 @@ public final class Numbers {
         Require.that(
                 !registry.settings().isOnLeafAlloc(),
                 "An allocator on leaf_alloc creates no rows, so it cannot serve numbers. Use one without leafAlloc");
-        NumberSpec spec =
-                new NumberSpec(Names.normalize("key", key), Template.parse(template), Require.present("zone", zone));
+        Template parsed = Template.parse(template);
+        Require.that(
+                secret != null || !parsed.isScrambled(),
+                "template=%s needs a secret. Set the allocator's secret, or sleet.secret or SLEET_SECRET",
+                UserText.quote(template));
+        NumberSpec spec = new NumberSpec(
+                Names.normalize("key", key),
+                parsed,
+                Require.present("zone", zone),
+                parsed.isScrambled() ? secret : null);
         if (isEmpty()) {
             // The clock is not read while there are no numbers, so its last reading may be days old.
             clock.refresh();
@@ -73,19 +86,17 @@ public final class Numbers {
             if (known.spec().equals(spec)) {
                 return known;
             }
-            Require.that(
-                    !known.spec().template().couldCollideWith(spec.template()),
-                    "key=%s already has a template that differs from this one only in its digits, so the two could print"
-                            + " the same number. Give one of them a letter of its own",
-                    UserText.quote(spec.key()));
+            Template earlier = known.spec().template();
+            if (spec.template().couldCollideWith(earlier, true)) {
+                throw new IllegalArgumentException("key=" + UserText.quote(spec.key()) + " cannot be used: "
+                        + spec.template().describeCollisionWith(earlier.text()));
+            }
         }
         Require.that(
                 all.size() < MOST_NUMBERS,
                 "An allocator serves at most %s numbers. Share one among callers, or use several allocators",
                 MOST_NUMBERS);
-        StepRule stepRule = StepRule.forNumbers(
-                registry.settings().tuning(), spec.template().range());
-        NumberSeries series = new NumberSeries(spec, registry, clock, stepRule);
+        NumberSeries series = new NumberSeries(spec, registry, clock);
         all.add(series);
         byKey.computeIfAbsent(spec.key(), unused -> new ArrayList<>()).add(series);
         return series;

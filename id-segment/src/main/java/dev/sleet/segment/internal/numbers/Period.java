@@ -16,10 +16,13 @@ import java.time.zone.ZoneOffsetTransition;
 record Period(LocalDateTime localStart, long endMillis) {
 
     /** The only period of a number with no date. */
-    static final Period ENDLESS = new Period(LocalDateTime.of(1970, 1, 1, 0, 0), Long.MAX_VALUE);
+    private static final Period ENDLESS = new Period(LocalDateTime.of(1970, 1, 1, 0, 0), Long.MAX_VALUE);
 
     /** Returns the period that holds {@code now}. Its end is always after {@code now}. */
     static Period at(Instant now, ZoneId zone, ChronoUnit length) {
+        if (length == ChronoUnit.FOREVER) {
+            return ENDLESS;
+        }
         LocalDateTime start = startOf(LocalDateTime.ofInstant(now, zone), length);
         return new Period(
                 start, whenClocksReach(start.plus(1, length), zone, now).toEpochMilli());

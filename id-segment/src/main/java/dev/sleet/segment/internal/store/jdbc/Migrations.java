@@ -56,7 +56,7 @@ public final class Migrations {
                                 ? session.dialect()::checkTablesAreInReach
                                 : session.dialect()::beforeMigration);
                 for (String script : pending) {
-                    STATEMENT_END.splitAsStream(withoutComments(script)).forEach(session::execute);
+                    statementsOf(script).forEach(session::execute);
                 }
                 return pending.size();
             });
@@ -117,11 +117,12 @@ public final class Migrations {
                 .get(0);
     }
 
-    private static String withoutComments(String script) {
-        return script.lines().filter(line -> !line.strip().startsWith("--")).collect(Collectors.joining("\n"));
+    static List<String> statementsOf(String script) {
+        String code = script.lines().filter(line -> !line.strip().startsWith("--")).collect(Collectors.joining("\n"));
+        return STATEMENT_END.splitAsStream(code).map(String::strip).toList();
     }
 
-    private static String read(String folder, String file) {
+    static String read(String folder, String file) {
         String path = "/dev/sleet/segment/sql/" + folder + "/" + file;
         try (InputStream in = Objects.requireNonNull(Migrations.class.getResourceAsStream(path), path)) {
             return new String(in.readAllBytes(), StandardCharsets.UTF_8);

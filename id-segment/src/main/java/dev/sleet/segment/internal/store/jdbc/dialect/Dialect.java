@@ -25,7 +25,7 @@ public interface Dialect {
                 .orElseThrow(() -> new SetupException(
                         Reason.UNSUPPORTED_DATABASE,
                         "The database is " + UserText.quote(product) + ", which Sleet does not run on.",
-                        "Use MySQL, MariaDB, PostgreSQL or SQLite, or IdDatabase.inMemory() in tests.",
+                        "Use MySQL, MariaDB, PostgreSQL or SQLite. Tests that take no gapless number can use IdDatabase.inMemory().",
                         null));
     }
 
@@ -72,6 +72,10 @@ public interface Dialect {
      */
     default String insertIfAbsent(String into, String keyColumns) {
         return "INSERT INTO " + into + " ON CONFLICT (" + keyColumns + ") DO NOTHING";
+    }
+
+    default GaplessSql gapless() {
+        return GaplessSql.ON_CONFLICT;
     }
 
     // Transactions
@@ -122,6 +126,9 @@ public interface Dialect {
 
     /** Throws {@code SetupException} if this session would miss Sleet's tables, or finds two sets of them. */
     default void checkTablesAreInReach(Sql sql) throws SQLException {}
+
+    /** Makes the transactions that create tables take turns, if they would otherwise fail each other. */
+    default void lockSchema(Sql sql) throws SQLException {}
 
     /** Runs in a migration's transaction, before its scripts. */
     default void beforeMigration(Sql sql) throws SQLException {}

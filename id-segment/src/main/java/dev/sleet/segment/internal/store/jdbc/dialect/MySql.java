@@ -79,6 +79,11 @@ record MySql() implements Dialect {
     }
 
     @Override
+    public GaplessSql gapless() {
+        return GaplessSql.ON_DUPLICATE_KEY;
+    }
+
+    @Override
     public Undo configureSession(Sql sql, Limits limits) throws SQLException {
         Map<String, String> wanted = new TreeMap<>();
         wanted.put("innodb_lock_wait_timeout", String.valueOf(limits.lockSeconds()));

@@ -113,8 +113,13 @@ record PostgreSql() implements Dialect {
 
     /** Two sessions that create one table would clash. A new table goes into the first schema of the search path. */
     @Override
-    public void beforeMigration(Sql sql) throws SQLException {
+    public void lockSchema(Sql sql) throws SQLException {
         sql.run("SELECT pg_advisory_xact_lock(hashtext('dev.sleet'))");
+    }
+
+    @Override
+    public void beforeMigration(Sql sql) throws SQLException {
+        lockSchema(sql);
         checkTablesAreInReach(sql);
         sql.run("""
                 SELECT set_config('search_path',

@@ -1,30 +1,26 @@
-package dev.sleet.segment.internal.numbers;
+package dev.sleet.segment.internal.template;
 
 /** Prints the numbers of one period, and allocates only the result. */
-final class Printer {
-    private static final int DIGITS_OF_A_LONG = 19;
-
+public final class Printer {
     /** Room for the longest number, even if each of its characters takes two {@code char}s. */
     private static final ThreadLocal<char[]> SCRATCH =
-            ThreadLocal.withInitial(() -> new char[2 * Template.MAX_LENGTH + DIGITS_OF_A_LONG]);
+            ThreadLocal.withInitial(() -> new char[2 * Template.MAX_LENGTH + Template.DIGITS_OF_A_LONG]);
 
     private final String prefix;
     private final int width;
     private final String suffix;
+    private final boolean hasCheckDigit;
 
+    /** The prefix or the suffix may hold the mark of the check digit. */
     Printer(String prefix, int width, String suffix) {
         this.prefix = prefix;
         this.width = width;
         this.suffix = suffix;
-    }
-
-    /** Returns how many characters a number has while its counter fits the width. */
-    int length() {
-        return prefix.codePointCount(0, prefix.length()) + width + suffix.codePointCount(0, suffix.length());
+        this.hasCheckDigit = (prefix + suffix).indexOf(Template.CHECK_MARK) >= 0;
     }
 
     /** The text is written backwards from the end of the array, as the digits come lowest first. */
-    String print(long value) {
+    public String print(long value) {
         char[] text = SCRATCH.get();
         int counterEnd = text.length - suffix.length();
         suffix.getChars(0, suffix.length(), text, counterEnd);
@@ -34,6 +30,9 @@ final class Printer {
         }
         start -= prefix.length();
         prefix.getChars(0, prefix.length(), text, start);
+        if (hasCheckDigit) {
+            CheckDigit.fillIn(text, start);
+        }
         return new String(text, start, text.length - start);
     }
 }

@@ -1,11 +1,13 @@
-package dev.sleet.segment.internal.numbers;
+package dev.sleet.segment.internal.template;
 
 import dev.sleet.core.internal.Require;
 import dev.sleet.core.internal.UserText;
 import java.time.LocalDateTime;
 import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.MatchResult;
@@ -15,10 +17,12 @@ import java.util.regex.Pattern;
  * The date in a template, such as {@code yyyy-MM-dd}. Every field has a fixed width, and the fields run from the year
  * down with none left out. So each printed date stands for one period, and cannot be read as another.
  *
- * @param pattern the fields and the punctuation between them
+ * @param fields in their printed order
  * @param period how long one printed date lasts
  */
-record DatePattern(String pattern, ChronoUnit period) {
+public record DatePattern(List<Field> fields, ChronoUnit period) {
+    record Field(ChronoField unit, int width) {}
+
     /** A run of one letter, as in {@link java.time.format.DateTimeFormatter}. */
     private static final Pattern FIELD = Pattern.compile("([A-Za-z])\\1*");
 
@@ -38,25 +42,40 @@ record DatePattern(String pattern, ChronoUnit period) {
         Require.that(
                 !RESERVED.matcher(pattern).find(),
                 "its date has a digit, a quote or a bracket. Put such text outside the braces");
-        Set<ChronoField> fields = EnumSet.noneOf(ChronoField.class);
+        List<Field> fields = new ArrayList<>();
+        Set<ChronoField> units = EnumSet.noneOf(ChronoField.class);
         for (String letters :
                 FIELD.matcher(pattern).results().map(MatchResult::group).toList()) {
             ChronoField field = FIELDS.get(letters);
             if (field == null) {
                 throw new IllegalArgumentException(adviceOn(letters));
             }
-            Require.that(fields.add(field), "its date has the field %s twice. Remove one", letters);
+            Require.that(units.add(field), "its date has the field %s twice. Remove one", letters);
+            fields.add(new Field(field, letters.length()));
         }
-        return new DatePattern(pattern, periodOf(fields));
+        return new DatePattern(List.copyOf(fields), periodOf(units));
     }
 
-    /** Returns the date as it is printed. */
-    String print(LocalDateTime time) {
-        return FIELD.matcher(pattern).replaceAll(letters -> {
-            int value = time.get(Require.present("field", FIELDS.get(letters.group())));
-            String padded = "0000" + value;
-            return padded.substring(padded.length() - letters.group().length());
-        });
+    /** Returns the date as it is printed, without its punctuation. */
+    String digitsAt(LocalDateTime time) {
+        StringBuilder digits = new StringBuilder();
+        for (Field field : fields) {
+            String padded = "0000" + time.get(field.unit());
+            digits.append(padded, padded.length() - field.width(), padded.length());
+        }
+        return digits.toString();
+    }
+
+    /** Returns whether each field of these digits is within its range, such as 1 to 12 for a month. */
+    boolean accepts(String digits) {
+        int from = 0;
+        for (Field field : fields) {
+            if (!field.unit().range().isValidValue(Integer.parseInt(digits, from, from + field.width(), 10))) {
+                return false;
+            }
+            from += field.width();
+        }
+        return true;
     }
 
     private static ChronoUnit periodOf(Set<ChronoField> fields) {
