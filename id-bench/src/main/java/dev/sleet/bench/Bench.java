@@ -5,7 +5,9 @@ import dev.sleet.bench.failover.GroupReplication;
 import dev.sleet.bench.failover.Regions;
 import dev.sleet.bench.growth.Growth;
 import dev.sleet.bench.growth.Loads;
+import dev.sleet.bench.numbers.GaplessSpeed;
 import dev.sleet.bench.numbers.NumberSpeed;
+import dev.sleet.bench.numbers.ScrambledSpeed;
 import dev.sleet.bench.rollback.Rollback;
 import dev.sleet.bench.server.Serving;
 import dev.sleet.bench.speed.Crowd;
@@ -30,6 +32,8 @@ import picocli.CommandLine.ScopeType;
             Growth.class,
             Loads.class,
             NumberSpeed.class,
+            ScrambledSpeed.class,
+            GaplessSpeed.class,
             Serving.class,
             Failover.class,
             GroupReplication.class,
@@ -53,8 +57,9 @@ public final class Bench {
     @Command(description = "Runs every benchmark with its defaults, and no fault run.")
     int all() {
         int worst = 0;
-        for (String part :
-                new String[] {"speed", "sparse", "crowd", "rollback", "growth", "loads", "numbers", "server"}) {
+        for (String part : new String[] {
+            "speed", "sparse", "crowd", "rollback", "growth", "loads", "numbers", "scrambled", "gapless", "server"
+        }) {
             worst = Math.max(worst, new CommandLine(new Bench()).execute(part));
         }
         return worst;

@@ -1,14 +1,9 @@
 package dev.sleet.segment.internal.numbers;
 
-import dev.sleet.core.IdEvent;
 import dev.sleet.core.internal.Events;
-import dev.sleet.core.internal.UserText;
 import dev.sleet.segment.AllocatorStatus;
 import dev.sleet.segment.NumberGenerator;
-import dev.sleet.segment.internal.Names;
-import dev.sleet.segment.internal.keys.KeyBuffer;
 import dev.sleet.segment.internal.keys.KeyRegistry;
-import dev.sleet.segment.internal.keys.StepRule;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.ReentrantLock;

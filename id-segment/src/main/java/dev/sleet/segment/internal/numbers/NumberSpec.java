@@ -1,13 +1,10 @@
 package dev.sleet.segment.internal.numbers;
 
-import dev.sleet.segment.internal.keys.Tuning;
-import dev.sleet.core.ExhaustedException;
-import dev.sleet.core.internal.UserText;
 import dev.sleet.segment.internal.Names;
 import dev.sleet.segment.internal.keys.CounterRules;
 import dev.sleet.segment.internal.keys.StepRule;
+import dev.sleet.segment.internal.keys.Tuning;
 import dev.sleet.segment.internal.ledger.KeyRequest;
-import dev.sleet.segment.internal.template.Printer;
 import dev.sleet.segment.internal.template.Secret;
 import dev.sleet.segment.internal.template.Template;
 import java.time.Duration;
@@ -15,8 +12,6 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
-import java.util.function.LongFunction;
-import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,6 +50,8 @@ record NumberSpec(
         Instant earliestUse = period.localStart().toInstant(EARLIEST_ZONE).minus(longestLead());
         long earliestUseMillis = template.date() == null ? Long.MAX_VALUE : earliestUse.toEpochMilli();
         return new CounterRules(
-                StepRule.forNumbers(tuning, template.range()), true, new KeyRequest.Series(template.range() / HEADROOMS_PER_RANGE, earliestUseMillis));
+                StepRule.forNumbers(tuning, template.range()),
+                true,
+                new KeyRequest.Series(template.range() / HEADROOMS_PER_RANGE, earliestUseMillis));
     }
 }

@@ -1,14 +1,13 @@
 package dev.sleet.segment.internal.numbers;
 
-import dev.sleet.segment.internal.template.Secret;
-import dev.sleet.segment.internal.template.Template;
 import dev.sleet.core.internal.Require;
 import dev.sleet.core.internal.UserText;
 import dev.sleet.segment.AllocatorStatus;
 import dev.sleet.segment.NumberGenerator;
 import dev.sleet.segment.internal.Names;
 import dev.sleet.segment.internal.keys.KeyRegistry;
-import dev.sleet.segment.internal.keys.StepRule;
+import dev.sleet.segment.internal.template.Secret;
+import dev.sleet.segment.internal.template.Template;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;

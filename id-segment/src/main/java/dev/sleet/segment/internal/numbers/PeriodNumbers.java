@@ -40,7 +40,9 @@ final class PeriodNumbers {
         this.printer = template.printerAt(period.localStart());
         this.permutation = secret == null ? null : secret.permutationOf(row, template.fewestDigits());
         this.counter = registry.openPeriod(
-                Names.settingsOfNumber(spec.key()), row, spec.rulesOf(period, registry.settings().tuning()));
+                Names.settingsOfNumber(spec.key()),
+                row,
+                spec.rulesOf(period, registry.settings().tuning()));
         this.events = registry.events();
         this.warnFromValue = template.width() == null ? Long.MAX_VALUE : (long) (template.range() * WARN_AT_SHARE);
     }
@@ -77,8 +79,11 @@ final class PeriodNumbers {
         if (value >= warnFromValue && !warned.get() && warned.compareAndSet(false, true)) {
             warnOfWidth();
         }
-        if (permutation != null && value >= warnFromValue && value >= spec.template().range()) {
-            throw new ExhaustedException("The number " + UserText.quote(spec.key()) + " has used up its width. Widen {scrambled}.");
+        if (permutation != null
+                && value >= warnFromValue
+                && value >= spec.template().range()) {
+            throw new ExhaustedException(
+                    "The number " + UserText.quote(spec.key()) + " has used up its width. Widen {scrambled}.");
         }
         return printer.print(permutation == null ? value : permutation.applyAsLong(value));
     }

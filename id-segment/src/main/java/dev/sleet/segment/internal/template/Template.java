@@ -35,7 +35,7 @@ public record Template(
     /** A counter with no width gets the steps and the headroom of this one. */
     private static final int USUAL_WIDTH = 6;
 
-    /** @throws IllegalArgumentException with the fix, if the text is not a template */
+    /** Reads a template, or throws an {@link IllegalArgumentException} that gives the fix. */
     public static Template parse(String text) {
         try {
             return TemplateParser.parse(UserText.trim(Require.present("template", text)));
@@ -138,7 +138,7 @@ public record Template(
     /** Case is ignored, as many a column's collation ignores it. */
     private static boolean couldPrintAlike(String one, String other) {
         return IntStream.range(0, one.length())
-                .allMatch(i -> isMark(one.charAt(i)) || isMark(other.charAt(i))
+                .allMatch(i -> (isMark(one.charAt(i)) || isMark(other.charAt(i)))
                         ? printsDigit(one.charAt(i)) && printsDigit(other.charAt(i))
                         : one.regionMatches(true, i, other, i, 1));
     }

@@ -1,16 +1,15 @@
 package dev.sleet.segment.internal.store.jdbc;
 
+import dev.sleet.core.IdException.Reason;
+import dev.sleet.core.SetupException;
 import dev.sleet.segment.internal.store.jdbc.dialect.Dialect;
 import dev.sleet.segment.internal.store.jdbc.dialect.Fault;
 import dev.sleet.segment.internal.store.jdbc.dialect.GaplessSql;
 import dev.sleet.segment.internal.store.jdbc.dialect.Sql;
-import dev.sleet.core.IdException.Reason;
-import dev.sleet.core.SetupException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -81,7 +80,8 @@ public final class GaplessTable {
     }
 
     private boolean hasLockRows(Sql sql) throws SQLException {
-        String count = sql.column("SELECT COUNT(*) FROM id_gapless WHERE name LIKE '@%'").get(0);
+        String count = sql.column("SELECT COUNT(*) FROM id_gapless WHERE name LIKE '@%'")
+                .get(0);
         return Integer.parseInt(count) == dialect.gapless().lockRows();
     }
 

@@ -118,7 +118,8 @@ public final class Migrations {
     }
 
     static List<String> statementsOf(String script) {
-        String code = script.lines().filter(line -> !line.strip().startsWith("--")).collect(Collectors.joining("\n"));
+        String code =
+                script.lines().filter(line -> !line.strip().startsWith("--")).collect(Collectors.joining("\n"));
         return STATEMENT_END.splitAsStream(code).map(String::strip).toList();
     }
 
