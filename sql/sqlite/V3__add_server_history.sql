@@ -47,4 +47,17 @@ CREATE TABLE IF NOT EXISTS id_horizon (
     PRIMARY KEY (namespace)
 );
 
+-- Each template that a number has had. A new one is refused if it could print the same text as one of these.
+CREATE TABLE IF NOT EXISTS id_number (
+    name TEXT NOT NULL,
+    -- Counts the number's rows from 1.
+    ordinal INTEGER NOT NULL,
+    -- All but plain ASCII is percent-encoded.
+    template TEXT NOT NULL,
+    zone TEXT NOT NULL,
+    -- Tells one secret from another, and does not reveal it. Empty unless the template is scrambled.
+    fingerprint TEXT NOT NULL,
+    PRIMARY KEY (name, ordinal)
+);
+
 INSERT INTO id_schema (version, oldest_reader) VALUES (3, 1) ON CONFLICT DO NOTHING;

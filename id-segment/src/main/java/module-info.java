@@ -27,6 +27,8 @@ module dev.sleet.segment {
     exports dev.sleet.segment.internal.store to
             dev.sleet.hybrid,
             dev.sleet.admin;
+    exports dev.sleet.segment.internal.template to
+            dev.sleet.admin;
     exports dev.sleet.segment.internal.keys to
             dev.sleet.admin;
     exports dev.sleet.segment.internal.store.jdbc to

@@ -13,6 +13,7 @@ import com.tngtech.archunit.core.importer.ImportOption;
 import dev.sleet.segment.internal.store.Counters;
 import dev.sleet.segment.internal.store.GuardTables;
 import dev.sleet.segment.internal.store.KeyIndex;
+import dev.sleet.segment.internal.store.NumberRows;
 import dev.sleet.segment.internal.store.Tables;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -26,7 +27,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Holds the layers of every module that the command is built from. */
 class LayeringTest {
     private static final List<Class<?>> ROW_ACCESS =
-            List.of(Tables.class, Counters.class, GuardTables.class, KeyIndex.class);
+            List.of(Tables.class, Counters.class, GuardTables.class, KeyIndex.class, NumberRows.class);
 
     /** Any other method of those interfaces counts as a write, so a new one is shut until it is listed here. */
     private static final Set<String> READS = Set.of(

@@ -36,6 +36,8 @@ public interface Tables {
 
     KeyIndex keyIndex();
 
+    NumberRows numbers();
+
     GuardTables guard();
 
     List<NamespaceRow> namespaces();

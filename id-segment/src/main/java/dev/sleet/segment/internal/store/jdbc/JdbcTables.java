@@ -8,6 +8,7 @@ import dev.sleet.segment.internal.store.Counters;
 import dev.sleet.segment.internal.store.GuardTables;
 import dev.sleet.segment.internal.store.KeyIndex;
 import dev.sleet.segment.internal.store.NamespaceRow;
+import dev.sleet.segment.internal.store.NumberRows;
 import dev.sleet.segment.internal.store.Tables;
 import dev.sleet.segment.internal.store.WorkerRow;
 import dev.sleet.segment.internal.store.jdbc.dialect.Fault;
@@ -77,6 +78,11 @@ final class JdbcTables implements Tables {
             case ID_SEGMENT -> new SegmentCounters(session, facts);
             case LEAF_ALLOC -> leafCounters;
         };
+    }
+
+    @Override
+    public NumberRows numbers() {
+        return new JdbcNumberRows(session);
     }
 
     @Override

@@ -19,6 +19,7 @@ public final class Privileges {
             new Need("id_guard", "generation", "SELECT, UPDATE"),
             new Need("id_server", "token", "SELECT, INSERT, UPDATE"),
             new Need("id_horizon", "horizon_ms", "SELECT, INSERT, UPDATE"),
+            new Need("id_number", "zone", "SELECT, INSERT"),
             new Need("id_namespace", "held_until", "SELECT, INSERT, UPDATE (held_until)"));
 
     private static final Need LEAF = new Need("leaf_alloc", "max_id", "SELECT, UPDATE");

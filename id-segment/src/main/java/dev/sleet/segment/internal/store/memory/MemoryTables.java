@@ -5,6 +5,7 @@ import dev.sleet.segment.internal.store.CounterTable;
 import dev.sleet.segment.internal.store.Counters;
 import dev.sleet.segment.internal.store.KeyIndex;
 import dev.sleet.segment.internal.store.NamespaceRow;
+import dev.sleet.segment.internal.store.NumberRows;
 import dev.sleet.segment.internal.store.Tables;
 import dev.sleet.segment.internal.store.WorkerRow;
 import java.time.InstantSource;
@@ -21,6 +22,7 @@ final class MemoryTables implements Tables {
     private final InstantSource clock;
     private final Journal journal;
     private final MemoryCounters counters;
+    private final MemoryNumberRows numbers;
     private final MemoryGuard guard;
     private final Map<String, NamespaceRow> namespaces = new TreeMap<>();
     private final Map<String, Map<Integer, WorkerRow>> workers = new HashMap<>();
@@ -29,6 +31,7 @@ final class MemoryTables implements Tables {
         this.clock = clock;
         this.journal = journal;
         this.counters = new MemoryCounters(journal);
+        this.numbers = new MemoryNumberRows(journal);
         this.guard = new MemoryGuard(clock, journal, counters, guarded);
     }
 
@@ -56,6 +59,11 @@ final class MemoryTables implements Tables {
             throw new SetupException("An in-memory database has no " + table.tableName() + ". Turn leafAlloc off.");
         }
         return counters;
+    }
+
+    @Override
+    public NumberRows numbers() {
+        return numbers;
     }
 
     @Override
