@@ -20,6 +20,17 @@
     <dependencySet>
       <outputDirectory>lib</outputDirectory>
       <scope>runtime</scope>
+      <excludes>
+        <!-- The meters are served as text, with fixed buckets and no tracing. -->
+        <exclude>io.prometheus:prometheus-metrics-exposition-formats</exclude>
+        <exclude>io.prometheus:prometheus-metrics-tracer-common</exclude>
+        <exclude>io.micrometer:micrometer-observation</exclude>
+        <exclude>org.hdrhistogram:HdrHistogram</exclude>
+        <!-- Only compilers read these annotations. -->
+        <exclude>org.checkerframework:checker-qual</exclude>
+        <exclude>com.google.errorprone:error_prone_annotations</exclude>
+        <exclude>org.jspecify:jspecify</exclude>
+      </excludes>
     </dependencySet>
   </dependencySets>
 </assembly>

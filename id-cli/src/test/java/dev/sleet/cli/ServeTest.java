@@ -23,8 +23,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -201,6 +203,26 @@ class ServeTest {
 
         Run.with(environment, new byte[0], Run.words("serve --number order"))
                 .failed(ExitCode.BAD_INPUT, "NAME=TEMPLATE");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"Dockerfile", "kubernetes.yaml"})
+    void theFilesThatDeployItSetOnlyVariablesThatItReads(String file) throws IOException {
+        String help = Run.sleet("serve", "--help").out();
+        String text = Files.readString(Path.of("../id-server/deploy", file));
+
+        assertThat(Pattern.compile("SLEET_(?!JAVA_OPTS)(\\w+)")
+                        .matcher(text)
+                        .results()
+                        .toList())
+                .isNotEmpty()
+                .allSatisfy(variable -> assertThat(help)
+                        .containsAnyOf(
+                                variable.group(),
+                                "--"
+                                        + variable.group(1)
+                                                .toLowerCase(Locale.ROOT)
+                                                .replace('_', '-')));
     }
 
     @Test

@@ -29,7 +29,8 @@ final class Crowd {
     /** Between them they ask for 330 MB of replies, and read none. */
     private static final int SLOW_READERS = 300;
 
-    private static final String UNREAD_REQUESTS = "POST /v1/ids?count=1000 HTTP/1.1\r\nHost: sleet\r\n\r\n".repeat(50);
+    private static final String UNREAD_REQUESTS =
+            "POST /v1/ids?count=1000 HTTP/1.1\r\nHost: localhost\r\n\r\n".repeat(50);
     private static final int SMALL_RECEIVE_BUFFER_BYTES = 4_096;
 
     /** Each is asked for once, so that its first segment has to be loaded in among the unknown keys. */

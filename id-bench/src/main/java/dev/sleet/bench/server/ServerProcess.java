@@ -43,7 +43,7 @@ final class ServerProcess implements AutoCloseable {
                         "--port",
                         "0")
                 .redirectError(log.toFile());
-        builder.environment().remove("SLEET_TOKEN");
+        builder.environment().keySet().removeIf(name -> name.startsWith("SLEET_"));
         builder.environment().putAll(environment);
         builder.environment()
                 .putAll(Map.of(

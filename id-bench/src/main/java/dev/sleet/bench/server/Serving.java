@@ -22,12 +22,13 @@ public final class Serving implements Callable<Integer> {
 
     @Parameters(
             paramLabel = "PART",
-            description = "Any of ${COMPLETION-CANDIDATES}. Default: all, in about four minutes.")
+            description = "Any of ${COMPLETION-CANDIDATES}. Default: all, in about three minutes.")
     List<Part> parts = List.of(Part.values());
 
     /** In lower case, as they are typed. */
     enum Part {
         speed,
+        tls,
         faults,
         repeats,
         crowd
@@ -46,7 +47,8 @@ public final class Serving implements Callable<Integer> {
             for (Part part : parts) {
                 System.err.println("Measuring " + part + " ...");
                 switch (part) {
-                    case speed -> Throughput.measure(login, report);
+                    case speed -> Throughput.overHttp(login, report);
+                    case tls -> Throughput.overTls(login, report);
                     case faults -> Faults.measure(database, login, report);
                     case repeats -> Repeats.measure(login, report);
                     case crowd -> Crowd.measure(login, report);

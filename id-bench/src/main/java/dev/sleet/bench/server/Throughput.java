@@ -2,21 +2,31 @@ package dev.sleet.bench.server;
 
 import dev.sleet.bench.Login;
 import dev.sleet.bench.Report;
+import dev.sleet.testkit.TestCertificate;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
 
-/** What issuing an ID adds to a request: the routes for IDs beside a route of the same server that returns a constant. */
+/**
+ * What checking a token, issuing an ID and counting it add to a request: the routes for IDs beside a route of the same
+ * server that returns a constant.
+ */
 final class Throughput {
     private static final double LEAST_SHARE_OF_RATE = 0.85;
     private static final double MOST_TIMES_P99 = 1.5;
 
     /** Many short turns, so that a slow spell of the machine strikes all the routes alike. */
-    private static final int ROUNDS = 31;
+    private static final int TURNS = 36;
 
-    private static final int WARM_UP_ROUNDS = 4;
+    private static final int WARM_UP_TURNS = 12;
+    private static final String TOKEN = "0123456789abcdef0123456789abcdef0123456789abcdef";
     private static final int SECONDS_PER_TURN = 1;
 
     private Throughput() {}
@@ -31,27 +41,66 @@ final class Throughput {
         }
     }
 
-    static void measure(Login login, Report report) throws IOException {
-        Route constant = new Route("GET", "/health/live");
+    static void overHttp(Login login, Report report) throws IOException {
         List<Route> routes = List.of(
-                constant,
+                new Route("GET", "/health/live"),
                 new Route("POST", "/v1/ids"),
                 new Route("POST", "/v1/keys/" + Serving.KEY + "/ids"),
                 new Route("GET", "/api/segment/get/" + Serving.KEY));
-        try (ServerProcess server = new ServerProcess(login, Map.of())) {
-            for (int round = -WARM_UP_ROUNDS; round < ROUNDS; round++) {
-                for (Route route : routes) {
-                    Wrk.Result turn = Wrk.start(server, route.method(), route.path(), SECONDS_PER_TURN)
-                            .finish();
-                    if (round >= 0) {
-                        route.turns().add(turn);
-                    }
+        takeTurns(login, Map.of(), routes);
+        publish(report, "HTTP", routes);
+    }
+
+    static void overTls(Login login, Report report) throws IOException {
+        List<Route> routes = List.of(new Route("GET", "/health/live"), new Route("POST", "/v1/ids"));
+        Path folder = Files.createTempDirectory("sleet-tls");
+        try {
+            TestCertificate tls = TestCertificate.create(folder, "EC");
+            takeTurns(
+                    login,
+                    Map.of(
+                            "SLEET_TLS_CERT",
+                            tls.certificate().toString(),
+                            "SLEET_TLS_KEY",
+                            tls.key().toString()),
+                    routes);
+        } finally {
+            try (Stream<Path> files = Files.walk(folder)) {
+                for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+                    Files.delete(file);
                 }
             }
         }
+        publish(report, "TLS, with new connections in each turn", routes);
+    }
+
+    private static void takeTurns(Login login, Map<String, String> settings, List<Route> routes) throws IOException {
+        Path tokens = Files.writeString(
+                Files.createTempFile("sleet", ".tokens"), "bench " + TOKEN + " ids key:" + Serving.KEY);
+        Map<String, String> environment = new HashMap<>(settings);
+        environment.put("SLEET_TOKENS_FILE", tokens.toString());
+        try (ServerProcess server = new ServerProcess(login, environment)) {
+            for (int turn = 0; turn < WARM_UP_TURNS + TURNS; turn++) {
+                Route route = routes.get(turn % routes.size());
+                String request = "wrk.method = '" + route.method() + "'\n" + "wrk.headers['Authorization'] = 'Bearer "
+                        + TOKEN + "'";
+                Wrk.Result result = new Wrk(server, route.path(), request, Wrk.CONNECTIONS, SECONDS_PER_TURN).finish();
+                if (turn >= WARM_UP_TURNS) {
+                    route.turns().add(result);
+                }
+            }
+        } finally {
+            Files.delete(tokens);
+        }
+    }
+
+    private static void publish(Report report, String transport, List<Route> routes) {
+        Route constant = routes.get(0);
         report.paragraph(
-                "`wrk -t1 -c" + Wrk.CONNECTIONS + "`, the median of " + ROUNDS + " turns of " + SECONDS_PER_TURN
-                        + " s. The first route returns a constant. The goal is 85% of its rate, and at most 1.5 x its p99.");
+                "`wrk -t1 -c" + Wrk.CONNECTIONS + "` over " + transport
+                        + ", with a tokens file and meters: the median of "
+                        + constant.turns().size() + " turns of " + SECONDS_PER_TURN
+                        + " s. The first route returns a constant and checks no token. The goal is 85% of its rate, and at most 1.5 x its p99.");
         report.table(List.of(
                 "route", "requests a second", "of the constant's", "p99, ms", "x the constant's", "failed", "goal"));
         routes.forEach(route -> report.row(row(route, constant)));
