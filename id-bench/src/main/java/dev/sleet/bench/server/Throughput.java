@@ -22,12 +22,17 @@ final class Throughput {
     private static final double LEAST_SHARE_OF_RATE = 0.85;
     private static final double MOST_TIMES_P99 = 1.5;
 
-    /** Many short turns, so that a slow spell of the machine strikes all the routes alike. */
-    private static final int TURNS = 36;
+    private static final int WARM_UP_SECONDS = 12;
+    private static final int MEASURED_SECONDS = 36;
 
-    private static final int WARM_UP_TURNS = 12;
+    /** Many short turns, so that a slow spell of the machine strikes all the routes alike. */
+    private static final int HTTP_TURN_SECONDS = 1;
+
+    /** Longer, because each turn begins with a handshake for each connection. */
+    private static final int TLS_TURN_SECONDS = 6;
+
     private static final String TOKEN = "0123456789abcdef0123456789abcdef0123456789abcdef";
-    private static final int SECONDS_PER_TURN = 1;
+    private static final int seconds = 1;
 
     private Throughput() {}
 
@@ -47,8 +52,8 @@ final class Throughput {
                 new Route("POST", "/v1/ids"),
                 new Route("POST", "/v1/keys/" + Serving.KEY + "/ids"),
                 new Route("GET", "/api/segment/get/" + Serving.KEY));
-        takeTurns(login, Map.of(), routes);
-        publish(report, "HTTP", routes);
+        takeTurns(login, Map.of(), routes, HTTP_TURN_SECONDS);
+        publish(report, "HTTP", routes, HTTP_TURN_SECONDS);
     }
 
     static void overTls(Login login, Report report) throws IOException {
@@ -63,7 +68,8 @@ final class Throughput {
                             tls.certificate().toString(),
                             "SLEET_TLS_KEY",
                             tls.key().toString()),
-                    routes);
+                    routes,
+                    TLS_TURN_SECONDS);
         } finally {
             try (Stream<Path> files = Files.walk(folder)) {
                 for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
@@ -71,21 +77,22 @@ final class Throughput {
                 }
             }
         }
-        publish(report, "TLS, with new connections in each turn", routes);
+        publish(report, "TLS", routes, TLS_TURN_SECONDS);
     }
 
-    private static void takeTurns(Login login, Map<String, String> settings, List<Route> routes) throws IOException {
+    private static void takeTurns(Login login, Map<String, String> settings, List<Route> routes, int seconds)
+            throws IOException {
         Path tokens = Files.writeString(
                 Files.createTempFile("sleet", ".tokens"), "bench " + TOKEN + " ids key:" + Serving.KEY);
         Map<String, String> environment = new HashMap<>(settings);
         environment.put("SLEET_TOKENS_FILE", tokens.toString());
         try (ServerProcess server = new ServerProcess(login, environment)) {
-            for (int turn = 0; turn < WARM_UP_TURNS + TURNS; turn++) {
+            for (int turn = 0; turn * seconds < WARM_UP_SECONDS + MEASURED_SECONDS; turn++) {
                 Route route = routes.get(turn % routes.size());
                 String request = "wrk.method = '" + route.method() + "'\n" + "wrk.headers['Authorization'] = 'Bearer "
                         + TOKEN + "'";
-                Wrk.Result result = new Wrk(server, route.path(), request, Wrk.CONNECTIONS, SECONDS_PER_TURN).finish();
-                if (turn >= WARM_UP_TURNS) {
+                Wrk.Result result = new Wrk(server, route.path(), request, Wrk.CONNECTIONS, seconds).finish();
+                if (turn * seconds >= WARM_UP_SECONDS) {
                     route.turns().add(result);
                 }
             }
@@ -94,12 +101,12 @@ final class Throughput {
         }
     }
 
-    private static void publish(Report report, String transport, List<Route> routes) {
+    private static void publish(Report report, String transport, List<Route> routes, int seconds) {
         Route constant = routes.get(0);
         report.paragraph(
                 "`wrk -t1 -c" + Wrk.CONNECTIONS + "` over " + transport
                         + ", with a tokens file and meters: the median of "
-                        + constant.turns().size() + " turns of " + SECONDS_PER_TURN
+                        + constant.turns().size() + " turns of " + seconds
                         + " s. The first route returns a constant and checks no token. The goal is 85% of its rate, and at most 1.5 x its p99.");
         report.table(List.of(
                 "route", "requests a second", "of the constant's", "p99, ms", "x the constant's", "failed", "goal"));

@@ -15,6 +15,7 @@ import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
+import io.vertx.core.net.JdkSSLEngineOptions;
 import io.vertx.core.net.PemKeyCertOptions;
 import io.vertx.core.net.ServerSSLOptions;
 import io.vertx.core.net.SocketAddress;
@@ -130,7 +131,10 @@ public final class HttpService {
                 .setMaxInitialLineLength(Limits.REQUEST_LINE_BYTES)
                 .setMaxHeaderSize(Limits.HEADER_BYTES);
         if (!settings.tlsFiles().isEmpty()) {
-            options.setSsl(true).setKeyCertOptions(watchCertificate());
+            options.setSsl(true)
+                    .setKeyCertOptions(watchCertificate())
+                    // A handshake takes milliseconds, for which it would hold up every other client.
+                    .setSslEngineOptions(new JdkSSLEngineOptions().setUseWorkerThread(true));
         }
         Issuer issuer = new Issuer(state, new WaitingCalls(limits, eventLoop, meters.registry()), connections);
         HealthRoutes health = new HealthRoutes(state, replies, background, meters.registry());
