@@ -32,14 +32,10 @@
       <artifactId>vertx-web</artifactId>
       <version>5.2.3</version>
       <exclusions>
-        <!-- The server has no HTTP/3, OpenSSL, outbound proxy or event bus. -->
+        <!-- The server has no HTTP/3, OpenSSL, outbound proxy or event bus. Vert.x needs QUIC's classes even so. -->
         <exclusion>
           <groupId>io.netty</groupId>
           <artifactId>netty-codec-http3</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>io.netty</groupId>
-          <artifactId>netty-codec-classes-quic</artifactId>
         </exclusion>
         <exclusion>
           <groupId>io.netty</groupId>

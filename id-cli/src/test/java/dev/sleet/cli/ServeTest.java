@@ -122,6 +122,9 @@ class ServeTest {
             SLEET_NO_TOKEN     | perhaps       | SLEET_NO_TOKEN must be true or false
             SLEET_IDLE_TIMEOUT | 600           | SLEET_IDLE_TIMEOUT: Invalid value
             SLEET_NUMBER       | a={n};A={n:2} | given twice
+            SLEET_NUMBER       | {scrambled:8} | NAME=TEMPLATE
+            SLEET_NUMBER       | a={scrambled:8} | SLEET_SECRET
+            SLEET_SECRET       | hunter2       | secret must have
             SLEET_TOKEN_FILE   | hunter2       | SLEET_TOKEN_FILE names cannot be read
             SLEET_URL_FILE     | url           | both set
             """)
@@ -152,7 +155,11 @@ class ServeTest {
                     Files.writeString(home.resolve("token"), "\uFEFF" + TOKEN + "\r\n")
                             .toString());
             environment.put("SLEET_WARM_KEYS", "Order, ");
-            environment.put("SLEET_NUMBER", "a=A{n:2}; b=B;{n:2}");
+            environment.put("SLEET_NUMBER", "a=A{scrambled:8}; b=B;{n:2}");
+            environment.put(
+                    "SLEET_SECRET_FILE",
+                    Files.writeString(home.resolve("secret"), TOKEN + TOKEN + "\n")
+                            .toString());
             environment.put("SLEET_DRAIN", "0s");
             environment.put("SLEET_PORT", "0");
             environment.put("SLEET_BIND", "no such address");
@@ -174,6 +181,7 @@ class ServeTest {
             relay.refuse();
             assertThat(send(server, "POST", "v1/keys/order/ids").body()).isEqualTo("{\"ids\":[\"1\"]}");
             assertThat(send(server, "POST", "v1/numbers/b").body()).contains("B;01");
+            assertThat(send(server, "POST", "v1/numbers/a").body()).containsPattern("\"A\\d{8}\"");
         }
     }
 

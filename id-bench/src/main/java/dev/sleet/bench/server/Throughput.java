@@ -32,7 +32,6 @@ final class Throughput {
     private static final int TLS_TURN_SECONDS = 6;
 
     private static final String TOKEN = "0123456789abcdef0123456789abcdef0123456789abcdef";
-    private static final int seconds = 1;
 
     private Throughput() {}
 

@@ -46,6 +46,7 @@ final class NumberOptions {
     /** Returns a builder that has the secret of scrambled numbers, if one is set. */
     SegmentAllocator.Builder allocatorOn(IdDatabase database, Variables variables) {
         SegmentAllocator.Builder builder = SegmentAllocator.builder(database);
+        variables.secret("SLEET_SECRET").ifPresent(builder::secret);
         return builder;
     }
 
