@@ -213,6 +213,11 @@
           <scope>test</scope>
         </dependency>
         <dependency>
+          <groupId>org.bouncycastle</groupId>
+          <artifactId>bcprov-jdk18on</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
           <groupId>cn.hutool</groupId>
           <artifactId>hutool-core</artifactId>
           <version>5.8.46</version>

@@ -62,6 +62,11 @@
       <artifactId>micrometer-registry-prometheus</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcprov-jdk18on</artifactId>
+      <version>1.87</version>
+    </dependency>
+    <dependency>
       <groupId>cn.hutool</groupId>
       <artifactId>hutool-core</artifactId>
       <version>5.8.46</version>
@@ -159,6 +164,17 @@
           <groupId>com.baomidou</groupId>
           <artifactId>mybatis-plus-spring-boot4-starter</artifactId>
           <version>3.5.17</version>
+        </dependency>
+      </dependencies>
+    </profile>
+    <!-- MyBatis-Plus still brings MyBatis 3.5. -->
+    <profile>
+      <id>mybatis36</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.mybatis</groupId>
+          <artifactId>mybatis</artifactId>
+          <version>3.6.0</version>
         </dependency>
       </dependencies>
     </profile>

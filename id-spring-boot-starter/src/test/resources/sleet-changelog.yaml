@@ -13,3 +13,10 @@ databaseChangeLog:
         - sqlFile:
             path: dev/sleet/segment/sql/mysql/V2__add_failover_guard.sql
             stripComments: true
+  - changeSet:
+      id: sleet-3
+      author: sleet
+      changes:
+        - sqlFile:
+            path: dev/sleet/segment/sql/mysql/V3__add_server_history.sql
+            stripComments: true

@@ -1,13 +1,17 @@
 package dev.sleet.spring;
 
 import dev.sleet.core.SetupException;
+import dev.sleet.core.internal.Require;
 import dev.sleet.segment.IdDatabase;
 import dev.sleet.segment.ManualTime;
+import dev.sleet.segment.internal.database.Backend;
+import dev.sleet.segment.internal.store.jdbc.JdbcStore;
 import dev.sleet.spring.SleetProperties.Segments.OwnDatasource;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.regex.Pattern;
 import javax.sql.DataSource;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
@@ -24,6 +28,7 @@ final class Databases {
             + " or sleet.datasource.borrow=true, if the application's DataSource always leads to the same one;"
             + " or, in a test, sleet.in-memory=true.";
 
+    private static final Pattern EMBEDDED_URL = Pattern.compile("(?i)\\s*jdbc:(h2|hsqldb|derby):");
     private static final Log LOG = LogFactory.getLog("dev.sleet");
 
     private final SleetProperties settings;
@@ -48,11 +53,17 @@ final class Databases {
     /** Opens the database that becomes the {@code IdDatabase} bean. */
     IdDatabase openMain() {
         if (settings.inMemory()) {
-            return own(inMemory());
+            return inMemory();
+        }
+        if (BeanStarter.isTrainingRun()) {
+            return own(IdDatabase.inMemory());
         }
         IdDatabase database = settings.datasource().borrow()
                 ? borrow()
-                : connect("sleet.datasource", login(), settings.datasource().maxConnections());
+                : connect(
+                        "sleet.datasource",
+                        mainSettings(),
+                        settings.datasource().maxConnections());
         if (settings.migrate()) {
             retry.run(database::migrate);
         }
@@ -74,7 +85,8 @@ final class Databases {
         Builders.require(
                 StringUtils.hasText(own.url()),
                 "sleet.segments.datasource has no url. Set it, or leave all of it out.");
-        Login login = new Login(own.url(), own.username(), own.password()).or(login());
+        ConnectionSettings login =
+                ConnectionSettings.of(own.url(), own.username(), own.password()).or(mainSettings());
         IdDatabase database = connect("sleet.segments.datasource", login, own.maxConnections());
         if (settings.migrate() && !settings.segments().leafAlloc()) {
             retry.run(database::migrate);
@@ -90,20 +102,33 @@ final class Databases {
         }
     }
 
-    private Login login() {
+    private ConnectionSettings mainSettings() {
         SleetProperties.Datasource set = settings.datasource();
-        return new Login(set.url(), set.username(), set.password()).or(Login.ofApplication(context));
+        return ConnectionSettings.of(set.url(), set.username(), set.password())
+                .or(ConnectionSettings.ofApplication(context));
     }
 
-    private IdDatabase connect(String prefix, Login login, int maxConnections) {
+    private IdDatabase connect(String prefix, ConnectionSettings login, int maxConnections) {
         String url = login.url();
         if (url == null || url.isBlank()) {
             throw new SetupException("Sleet has no database, as spring.datasource.url is not set. " + CHOICES);
         }
+        Builders.set(prefix + ".max-connections", () -> Require.between("maxConnections", maxConnections, 1, 64));
+        // Boot gives these a login of its own choosing, so an attempt would be refused for the wrong reason.
+        Builders.require(
+                !EMBEDDED_URL.matcher(url).lookingAt(),
+                "Sleet cannot keep its tables in H2, HSQLDB or Derby. " + CHOICES);
+        if (!login.notCopied().isEmpty()) {
+            String difference = "Sleet's own pool does not copy " + String.join(" or ", login.notCopied())
+                    + ", so it may not connect as the application does. " + CHOICES;
+            LOG.warn(difference);
+            retry.addToFailures(difference);
+        }
         loadApplicationsDriver();
         return own(Builders.under(
                 prefix,
-                () -> retry.get(() -> IdDatabase.connect(url, login.username(), login.password(), maxConnections))));
+                () -> retry.get(() -> Backend.open(JdbcStore.connect(
+                        url, login.username(), login.password(), maxConnections, login.driverOptions())))));
     }
 
     /** Some drivers that wrap another register themselves only once their class has been loaded by name. */
@@ -137,9 +162,11 @@ final class Databases {
                 ClassUtils.isPresent("org.springframework.test.context.TestContext", context.getClassLoader()),
                 "sleet.in-memory repeats IDs after every restart, so it runs only with spring-test on the class path."
                         + " Remove the setting.");
-        LOG.info("With sleet.in-memory, IDs are unique only within this application context.");
+        LOG.info("With sleet.in-memory, IDs are unique only within this JVM.");
         ManualTime time = context.getBeanProvider(ManualTime.class).getIfAvailable();
-        return time == null ? IdDatabase.inMemory() : IdDatabase.inMemory(time);
+        return time != null
+                ? own(IdDatabase.inMemory(time))
+                : TestDatabases.sharedBy(context).orElseGet(() -> own(IdDatabase.inMemory()));
     }
 
     private IdDatabase own(IdDatabase database) {

@@ -21,7 +21,7 @@ final class ListenerBeans implements IdListener {
     private static final int MAX_HELD_EVENTS = 1_000;
 
     /** An ordinary listener has heard of the start by the time that the application is ready. */
-    private static final long PATIENCE_MILLIS = 1_000;
+    private static final long MAX_WAIT_MILLIS = 1_000;
 
     private final ObjectProvider<IdListener> beans;
     private volatile List<IdListener> listeners = List.of();
@@ -47,7 +47,7 @@ final class ListenerBeans implements IdListener {
         thread.setDaemon(true);
         thread.start();
         try {
-            thread.join(PATIENCE_MILLIS);
+            thread.join(MAX_WAIT_MILLIS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }

@@ -6,6 +6,7 @@ import dev.sleet.segment.SegmentAllocator;
 import io.micrometer.core.instrument.MeterRegistry;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.boot.actuate.endpoint.SanitizingFunction;
 import org.springframework.boot.actuate.health.Health;
 import org.springframework.boot.actuate.health.HealthIndicator;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
@@ -24,9 +25,9 @@ final class MonitoringConfiguration {
     SleetHealth sleetHealth(
             ObjectProvider<HybridIdGenerator> generator,
             ObjectProvider<SegmentAllocator> allocator,
-            Assembly assembly) {
+            BeanStarter starter) {
         return new SleetHealth(
-                SingletonSupplier.of(generator::getIfUnique), SingletonSupplier.of(allocator::getIfUnique), assembly);
+                SingletonSupplier.of(generator::getIfUnique), SingletonSupplier.of(allocator::getIfUnique), starter);
     }
 
     @Configuration(proxyBeanMethods = false)
@@ -60,6 +61,16 @@ final class MonitoringConfiguration {
     }
 
     @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(SanitizingFunction.class)
+    static class Secrets {
+        /** The endpoints env and configprops show every value once {@code show-values} allows it. */
+        @Bean
+        SanitizingFunction sleetSanitizingFunction() {
+            return data -> data.getKey().matches("(?i)sleet[._](secret|.*password)") ? data.withSanitizedValue() : data;
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
     @ConditionalOnClass(MeterRegistry.class)
     static class Meters {
         /** Not a MeterBinder bean: the registry may be needed by the very pool or migration that Sleet waits for. */
@@ -68,17 +79,17 @@ final class MonitoringConfiguration {
                 ObjectProvider<MeterRegistry> registries,
                 ObjectProvider<HybridIdGenerator> generators,
                 ObjectProvider<SegmentAllocator> allocators,
-                Assembly assembly,
+                BeanStarter starter,
                 SleetProperties settings) {
             int maxKeyTags = settings.metrics().maxKeyTags();
             return () -> registries.ifUnique(registry -> {
                 generators.forEach(generator -> SleetMetrics.of(generator).bindTo(registry));
-                assembly.namedGenerators()
+                starter.namedGenerators()
                         .values()
                         .forEach(generator -> SleetMetrics.of(generator).bindTo(registry));
                 allocators.ifUnique(allocator ->
                         SleetMetrics.of(allocator, "main", maxKeyTags).bindTo(registry));
-                assembly.databases()
+                starter.databases()
                         .inUse()
                         .forEach((name, database) ->
                                 SleetMetrics.of(database, name).bindTo(registry));

@@ -2,9 +2,9 @@ package dev.sleet.spring;
 
 import dev.sleet.hybrid.HybridIdGenerator;
 import dev.sleet.segment.NumberGenerator;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
-import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.beans.factory.support.AutowireCandidateQualifier;
 import org.springframework.beans.factory.support.BeanDefinitionRegistry;
@@ -15,50 +15,74 @@ import org.springframework.context.annotation.ImportBeanDefinitionRegistrar;
 import org.springframework.core.env.Environment;
 import org.springframework.core.type.AnnotationMetadata;
 
-/** Defines a bean for each generator and number that the properties declare by name. That name is the bean's qualifier. */
+/**
+ * Defines a bean for each generator and number that the properties declare by name. That name is the bean's qualifier.
+ * The definitions hold only text, so that Spring can turn them into source code at build time.
+ */
 final class NamedBeans implements ImportBeanDefinitionRegistrar {
-    private final Binder properties;
-    private final BeanFactory beans;
+    private final Environment environment;
 
-    NamedBeans(Environment environment, BeanFactory beans) {
-        this.properties = Binder.get(environment);
-        this.beans = beans;
+    NamedBeans(Environment environment) {
+        this.environment = environment;
     }
 
-    /** The name alone could be that of one of the application's beans. */
-    static String generatorBean(String name) {
-        return "sleetIdGenerator." + name;
+    /**
+     * One of these beans.
+     *
+     * @param kind the start of its bean name, since the name alone could be that of one of the application's beans
+     * @param startMethod the method of {@link BeanStarter} that takes the name, and returns the bean
+     */
+    record Declared(String kind, String name, Class<?> type, String startMethod) {
+        String beanName() {
+            return kind + "." + name;
+        }
+    }
+
+    static boolean isNamedBean(String beanName) {
+        return beanName.matches("sleet\\w+Generator\\..+");
+    }
+
+    /** Binds no more than it must, as the other settings may not be known at build time. */
+    static List<Declared> in(Environment environment) {
+        Binder settings = Binder.get(environment);
+        List<Declared> all = new ArrayList<>();
+        under("sleet.generators", SleetProperties.Generator.class, settings).forEach((name, generator) -> {
+            if (generator.enabled()) {
+                all.add(new Declared("sleetIdGenerator", name, HybridIdGenerator.class, "startNamedGenerator"));
+            }
+        });
+        for (String name :
+                under("sleet.numbers", SleetProperties.Numbers.class, settings).keySet()) {
+            all.add(new Declared("sleetNumberGenerator", name, NumberGenerator.class, "startNumbers"));
+        }
+        for (String name :
+                under("sleet.gapless", SleetProperties.Gapless.class, settings).keySet()) {
+            all.add(new Declared("sleetGaplessNumberGenerator", name, GaplessNumberGenerator.class, "startGapless"));
+        }
+        return all;
+    }
+
+    private static <T> Map<String, T> under(String prefix, Class<T> type, Binder settings) {
+        return settings.bind(prefix, Bindable.mapOf(String.class, type)).orElse(Map.of());
     }
 
     @Override
     public void registerBeanDefinitions(AnnotationMetadata importer, BeanDefinitionRegistry registry) {
-        declared("sleet.generators", SleetProperties.Generator.class).forEach((name, generator) -> {
-            if (generator.enabled()) {
-                RootBeanDefinition definition =
-                        define(name, HybridIdGenerator.class, assembly -> assembly.startNamedGenerator(name));
-                // Whoever asks for an IdGenerator with no qualifier still gets the main one.
-                definition.setDefaultCandidate(false);
-                registry.registerBeanDefinition(generatorBean(name), definition);
-            }
-        });
-        for (String name :
-                declared("sleet.numbers", SleetProperties.Numbers.class).keySet()) {
-            registry.registerBeanDefinition(
-                    "sleetNumberGenerator." + name,
-                    define(name, NumberGenerator.class, assembly -> assembly.startNumbers(name)));
+        boolean inMemory = SliceTestInitializer.isInMemory(environment);
+        for (Declared bean : in(environment)) {
+            RootBeanDefinition definition = new RootBeanDefinition();
+            definition.setTargetType(bean.type());
+            definition.setFactoryBeanName(BeanStarter.BEAN);
+            definition.setUniqueFactoryMethodName(bean.startMethod());
+            definition.getConstructorArgumentValues().addIndexedArgumentValue(0, bean.name());
+            definition.addQualifier(new AutowireCandidateQualifier(Qualifier.class, bean.name()));
+            // Whoever asks for an IdGenerator with no qualifier still gets the main one.
+            definition.setDefaultCandidate(bean.type() != HybridIdGenerator.class);
+            definition.setDependsOn(SleetAutoConfiguration.MIGRATIONS_BEAN);
+            // A slice test may have no transaction manager for a gapless number.
+            definition.setLazyInit(inMemory && bean.type() == GaplessNumberGenerator.class);
+            definition.setDestroyMethodName("");
+            registry.registerBeanDefinition(bean.beanName(), definition);
         }
-    }
-
-    private <T> Map<String, T> declared(String prefix, Class<T> type) {
-        return properties.bind(prefix, Bindable.mapOf(String.class, type)).orElse(Map.of());
-    }
-
-    private <T> RootBeanDefinition define(String name, Class<T> type, Function<Assembly, T> start) {
-        RootBeanDefinition definition = new RootBeanDefinition(type, () -> start.apply(beans.getBean(Assembly.class)));
-        definition.addQualifier(new AutowireCandidateQualifier(Qualifier.class, name));
-        definition.setDependsOn(SleetAutoConfiguration.MIGRATIONS_BEAN);
-        definition.setLazyInit(false);
-        definition.setDestroyMethodName("");
-        return definition;
     }
 }

@@ -14,6 +14,7 @@ import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
+import org.springframework.context.annotation.ImportRuntimeHints;
 import org.springframework.context.annotation.Lazy;
 
 /**
@@ -23,8 +24,10 @@ import org.springframework.context.annotation.Lazy;
 @AutoConfiguration(beforeName = "com.baomidou.mybatisplus.autoconfigure.IdentifierGeneratorAutoConfiguration")
 @EnableConfigurationProperties(SleetProperties.class)
 @Import({NamedBeans.class, DataLayerConfiguration.class, MonitoringConfiguration.class})
+@ImportRuntimeHints(NativeHints.class)
 public final class SleetAutoConfiguration {
     static final String GENERATOR_BEAN = "sleetIdGenerator";
+    static final String ALLOCATOR_BEAN = "sleetSegmentAllocator";
     static final String MIGRATIONS_BEAN = "sleetAfterMigrations";
 
     SleetAutoConfiguration() {}
@@ -35,9 +38,9 @@ public final class SleetAutoConfiguration {
         return new Shutdown();
     }
 
-    @Bean
-    Assembly sleetAssembly(SleetProperties settings, ConfigurableApplicationContext context, Shutdown shutdown) {
-        return new Assembly(settings, context, shutdown);
+    @Bean(BeanStarter.BEAN)
+    BeanStarter sleetBeanStarter(SleetProperties settings, ConfigurableApplicationContext context, Shutdown shutdown) {
+        return new BeanStarter(settings, context, shutdown);
     }
 
     /** Lazy, since an allocator on a database of its own does not need it. */
@@ -45,8 +48,8 @@ public final class SleetAutoConfiguration {
     @Lazy
     @ConditionalOnMissingBean
     @DependsOnDatabaseInitialization
-    IdDatabase sleetDatabase(Assembly assembly) {
-        return assembly.databases().openMain();
+    IdDatabase sleetDatabase(BeanStarter starter) {
+        return starter.databases().openMain();
     }
 
     @Bean(name = GENERATOR_BEAN, destroyMethod = "")
@@ -54,17 +57,17 @@ public final class SleetAutoConfiguration {
     @ConditionalOnMissingBean(IdGenerator.class)
     @ConditionalOnBooleanProperty(name = "sleet.generator.enabled", matchIfMissing = true)
     @DependsOnDatabaseInitialization
-    HybridIdGenerator sleetIdGenerator(Assembly assembly) {
-        return assembly.startMainGenerator();
+    HybridIdGenerator sleetIdGenerator(BeanStarter starter) {
+        return starter.startMainGenerator();
     }
 
-    @Bean(destroyMethod = "")
+    @Bean(name = ALLOCATOR_BEAN, destroyMethod = "")
     @Lazy(false)
     @ConditionalOnMissingBean
     @ConditionalOnBooleanProperty(name = "sleet.segments.enabled", matchIfMissing = true)
     @DependsOnDatabaseInitialization
-    SegmentAllocator sleetSegmentAllocator(Assembly assembly) {
-        return assembly.startAllocator();
+    SegmentAllocator sleetSegmentAllocator(BeanStarter starter) {
+        return starter.startAllocator();
     }
 
     /** Stands for the application's migrations, so that the beans of {@link NamedBeans} can wait for them too. */

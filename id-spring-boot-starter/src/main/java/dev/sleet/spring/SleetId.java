@@ -17,6 +17,15 @@ import org.hibernate.annotations.ValueGenerationType;
  * which gets decimal digits. A value that is already set is kept. Null, 0 and the empty string count as not set.
  *
  * <p>Values come from the {@code IdGenerator} bean, unless one of this annotation's elements names another source.
+ *
+ * <p>Under Hibernate 6.6 and 7, it works on an {@code @Id}, a part of an {@code @IdClass} or {@code @EmbeddedId}, an
+ * ordinary column, and in an {@code @Embedded} object. The values are there when {@code persist} returns, but those of an
+ * embedded record or a null embedded object come at the flush. It is refused in an {@code @ElementCollection}, and in an
+ * embeddable that is nested in a primary key. Without Spring Boot, put the sources in Hibernate's settings: {@link
+ * #GENERATOR_SETTING}, {@link #ALLOCATOR_SETTING}, {@code sleet.generators.NAME} and {@code sleet.numbers.NAME}.
+ *
+ * <p>MyBatis cannot change a record, so there the entity must be a class. Spring Data JDBC returns a filled copy of a
+ * record. It inserts an aggregate's children anew at every save, so a child that was added later is filled then.
  */
 @Documented
 @IdGeneratorType(HibernateIds.class)

@@ -9,7 +9,8 @@ import java.lang.annotation.Target;
 
 /**
  * Fills an entity's primary key from a business key's counter, as {@code @SleetId(key = ...)} on the attribute does. It
- * suits an entity that inherits its primary key. Plain MyBatis knows no primary keys, so there it fills {@code id}.
+ * suits an entity that inherits its primary key. Plain MyBatis knows no primary keys, so there it fills {@code id}. In
+ * a hierarchy of JPA entities, it belongs on the root.
  */
 @Documented
 @Inherited

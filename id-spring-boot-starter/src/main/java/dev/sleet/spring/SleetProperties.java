@@ -3,12 +3,14 @@ package dev.sleet.spring;
 import dev.sleet.core.RollbackPolicy;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.format.annotation.DateTimeFormat;
 
 /**
  * The settings. The builders validate them, and the Javadoc here becomes the IDE's help, so it is plain text.
@@ -16,6 +18,10 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param migrate Whether to create or upgrade Sleet's tables at start.
  * @param startupTimeout How long to keep retrying at start while the database does not answer, up to an hour.
  * @param inMemory Whether to use a database in memory, in which every key exists. For tests only, slice tests included.
+ * @param secret Secret of scrambled numbers, of 16 to 1,024 characters. All processes and regions need the same one.
+ * @param keys Business keys by name, each with a start. Those that do not exist are created.
+ * @param gapless Gapless numbers by name, each with a template, and optionally a key, a start, a start-date and a
+ *     transaction-manager.
  * @param generators Further generators by name, each with the settings of sleet.generator.
  * @param numbers Readable numbers by name, each with a template, and optionally a zone and a key.
  */
@@ -25,12 +31,20 @@ record SleetProperties(
         @DefaultValue("false") boolean migrate,
         @DefaultValue("30s") Duration startupTimeout,
         @DefaultValue("false") boolean inMemory,
+        @Nullable String secret,
+        @DefaultValue Map<String, Key> keys,
+        @DefaultValue Map<String, Gapless> gapless,
         @DefaultValue Generator generator,
         @DefaultValue Map<String, Generator> generators,
         @DefaultValue Map<String, Numbers> numbers,
         @DefaultValue Segments segments,
         @DefaultValue MybatisPlus mybatisPlus,
         @DefaultValue Metrics metrics) {
+
+    @Override
+    public String toString() {
+        return "sleet";
+    }
 
     /**
      * Sleet's database.
@@ -136,6 +150,32 @@ record SleetProperties(
             @Nullable String key) {}
 
     /**
+     * A business key.
+     *
+     * @param start First value of the key. It changes nothing once the key exists.
+     */
+    record Key(long start) {}
+
+    /**
+     * One series of gapless numbers.
+     *
+     * @param template Text with one counter and optionally a date, such as INV{date:yyyy}-{n:6}.
+     * @param key Key that names the series in the database. By default, the series' name.
+     * @param start First value of the series. It changes nothing once the series has begun.
+     * @param startDate A day in the period that begins at the start, if the template has a date.
+     * @param transactionManager Bean whose transactions the series joins. By default, the only or primary one.
+     */
+    record Gapless(
+            @Nullable String template,
+            @Nullable String key,
+            @Nullable Long start,
+
+            @DateTimeFormat(iso = DateTimeFormat.ISO.DATE) @Nullable
+            LocalDate startDate,
+
+            @Nullable String transactionManager) {}
+
+    /**
      * The allocator of counters for business keys.
      *
      * @param enabled Whether to create the SegmentAllocator bean.
@@ -186,7 +226,8 @@ record SleetProperties(
     /**
      * MyBatis-Plus.
      *
-     * @param enabled Whether Sleet gives MyBatis-Plus its assigned IDs.
+     * @param enabled Whether Sleet gives MyBatis-Plus its assigned IDs. A factory with an IdentifierGenerator of its own
+     *     is then refused.
      */
     record MybatisPlus(@DefaultValue("false") boolean enabled) {}
 

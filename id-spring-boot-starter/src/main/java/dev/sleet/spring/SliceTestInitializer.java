@@ -1,11 +1,13 @@
 package dev.sleet.spring;
 
+import org.springframework.aot.AotDetector;
 import org.springframework.beans.factory.annotation.AnnotatedGenericBeanDefinition;
 import org.springframework.beans.factory.support.BeanDefinitionRegistry;
 import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.context.ApplicationContextInitializer;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.core.env.Environment;
 
 /**
  * Brings Sleet into a slice test of any kind, where auto-configuration is off, once {@code sleet.in-memory} is set.
@@ -15,12 +17,16 @@ final class SliceTestInitializer implements ApplicationContextInitializer<Config
 
     @Override
     public void initialize(ConfigurableApplicationContext context) {
-        boolean inMemory = Binder.get(context.getEnvironment())
-                .bind("sleet.in-memory", Boolean.class)
-                .orElse(false);
-        if (inMemory && context instanceof BeanDefinitionRegistry registry) {
+        // A context that was built ahead of time has the beans already.
+        if (isInMemory(context.getEnvironment())
+                && !AotDetector.useGeneratedArtifacts()
+                && context instanceof BeanDefinitionRegistry registry) {
             registry.registerBeanDefinition("sleetSliceImport", new AnnotatedGenericBeanDefinition(Importer.class));
         }
+    }
+
+    static boolean isInMemory(Environment environment) {
+        return Binder.get(environment).bind("sleet.in-memory", Boolean.class).orElse(false);
     }
 
     @ImportAutoConfiguration(SleetAutoConfiguration.class)

@@ -21,8 +21,15 @@ final class StartupRetry {
     private final Duration timeout;
     private final AtomicLong spentNanos = new AtomicLong();
 
+    private volatile String note = "";
+
     StartupRetry(Duration timeout) {
         this.timeout = timeout;
+    }
+
+    /** Has every later failure of the database end with a sentence that may explain it. */
+    void addToFailures(String sentence) {
+        note = " " + sentence;
     }
 
     void run(Runnable step) {
@@ -64,15 +71,20 @@ final class StartupRetry {
     private IdException withAdvice(IdException failure) {
         if (failure.isRetryable()) {
             return new UnavailableException(
-                    "Sleet could not start within sleet.startup-timeout=" + timeout + ". " + failure.getMessage(),
+                    "Sleet could not start within sleet.startup-timeout=" + timeout + ". " + failure.getMessage()
+                            + note,
                     failure);
         }
         return failure.reason()
                 .<IdException>map(reason -> switch (reason) {
-                    case SCHEMA_MISSING -> new SetupException(reason, failure.problem(), CREATE_TABLES, failure);
+                    case SCHEMA_MISSING -> new SetupException(reason, failure.problem(), CREATE_TABLES + note, failure);
                     case BAD_URL, NO_DRIVER, UNSUPPORTED_DATABASE ->
                         new SetupException(reason, String.valueOf(failure.getMessage()), Databases.CHOICES, failure);
-                    default -> failure;
+                    default ->
+                        note.isEmpty()
+                                ? failure
+                                : new SetupException(
+                                        reason, String.valueOf(failure.getMessage()), note.strip(), failure);
                 })
                 .orElse(failure);
     }

@@ -1,16 +1,15 @@
 package dev.sleet.spring;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
-import java.io.IOException;
+import dev.sleet.core.SetupException;
+import dev.sleet.spring.internal.entity.IdAttributes;
 import java.util.List;
-import java.util.stream.Stream;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.boot.autoconfigure.AutoConfigurationPackages;
 import org.springframework.context.ApplicationContext;
-import org.springframework.core.io.Resource;
+import org.springframework.context.annotation.ClassPathScanningCandidateComponentProvider;
+import org.springframework.core.type.AnnotationMetadata;
 import org.springframework.util.ClassUtils;
 
 /**
@@ -27,34 +26,33 @@ record UnservedAnnotations(ApplicationContext context) implements SmartInitializ
     @Override
     public void afterSingletonsInstantiated() {
         if (AutoConfigurationPackages.has(context) && STORE_ANY_CLASS.stream().noneMatch(this::isPresent)) {
+            boolean hasHibernate = isPresent("org.hibernate.SessionFactory");
+            var scanner = new ClassPathScanningCandidateComponentProvider(false, context.getEnvironment());
+            scanner.setResourceLoader(context);
+            scanner.addIncludeFilter((file, files) -> isUnserved(file.getAnnotationMetadata(), hasHibernate));
             AutoConfigurationPackages.get(context).stream()
                     .filter(name -> !name.isEmpty())
-                    .forEach(this::scan);
+                    .flatMap(name -> scanner.findCandidateComponents(name).stream())
+                    .forEach(found -> LOG.warn("Nothing will fill the @SleetId or @SleetKey in "
+                            + found.getBeanClassName() + ". They work under Hibernate, MyBatis, MyBatis-Plus and Spring"
+                            + " Data JDBC. Elsewhere, call the IdGenerator."));
         }
     }
 
-    /** Searches the class files' bytes, so that no class is loaded for this. */
-    private void scan(String packageName) {
-        boolean hasHibernate = isPresent("org.hibernate.SessionFactory");
-        String pattern = "classpath*:" + ClassUtils.convertClassNameToResourcePath(packageName) + "/**/*.class";
+    private boolean isUnserved(AnnotationMetadata type, boolean hasHibernate) {
+        if (hasHibernate
+                && type.getAnnotationTypes().stream().anyMatch(name -> name.startsWith("jakarta.persistence."))) {
+            return false;
+        }
         try {
-            for (Resource file : context.getResources(pattern)) {
-                String bytes = file.getContentAsString(ISO_8859_1);
-                if (isAnnotated(bytes) && !(hasHibernate && bytes.contains("Ljakarta/persistence/"))) {
-                    LOG.warn(
-                            "Nothing will fill the @SleetId or @SleetKey in " + file.getFilename() + ". They work under"
-                                    + " Hibernate, MyBatis, MyBatis-Plus and Spring Data JDBC. Elsewhere, call the IdGenerator.");
-                }
-            }
-        } catch (IOException e) {
-            LOG.warn("The package " + packageName + " could not be searched for Sleet's annotations.", e);
+            // The metadata does not tell of fields, so the class has to be loaded.
+            return !IdAttributes.of(ClassUtils.forName(type.getClassName(), context.getClassLoader()), "id")
+                    .isEmpty();
+        } catch (SetupException misplaced) {
+            return true;
+        } catch (ClassNotFoundException | LinkageError | IllegalStateException needsAnAbsentLibrary) {
+            return false;
         }
-    }
-
-    private static boolean isAnnotated(String classFile) {
-        return Stream.of(SleetId.class, SleetKey.class)
-                .map(Class::descriptorString)
-                .anyMatch(classFile::contains);
     }
 
     private boolean isPresent(String className) {

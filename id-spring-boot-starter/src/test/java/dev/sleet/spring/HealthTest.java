@@ -2,6 +2,7 @@ package dev.sleet.spring;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.assertj.core.api.InstanceOfAssertFactories.LIST;
 import static org.assertj.core.api.InstanceOfAssertFactories.MAP;
 import static org.awaitility.Awaitility.await;
 
@@ -22,6 +23,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import javax.sql.DataSource;
 import org.assertj.core.api.MapAssert;
@@ -65,9 +67,11 @@ class HealthTest extends OnMySql {
                 .withBean(ManualTime.class, () -> time)
                 .run(app -> {
                     time.stepWallClock(Duration.ofSeconds(-5));
-                    assertHealth(app, "DOWN");
+                    assertHealth(app, "DOWN")
+                            .extractingByKey("findings", LIST)
+                            .anyMatch(finding -> finding.toString().matches("WARNING: .*clock went back.*"));
                     time.advance(Duration.ofSeconds(7));
-                    assertHealth(app, "UP");
+                    assertHealth(app, "UP").containsEntry("findings", List.of());
                 });
     }
 

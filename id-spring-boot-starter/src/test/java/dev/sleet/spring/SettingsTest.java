@@ -132,6 +132,9 @@ class SettingsTest {
         "generators.tickets.namespace=Default, sleet.generator and sleet.generators.tickets both have the namespace",
         "numbers.order.zone=UTC, sleet.numbers.order.template is not set",
         "numbers.order.template=A{date:YYYYMMdd}{n}, Correct sleet.numbers.order:",
+        "keys.order.start=0, Correct sleet.keys.order.start:",
+        "gapless.invoice.key=bills, sleet.gapless.invoice.template is not set",
+        "gapless.invoice.template=I{scrambled:6}, Correct sleet.gapless.invoice:",
         "startup-timeout=-1s, sleet.startup-timeout=PT-1S must be between",
         "mybatis-plus.enabled=true, sleet.generator.layout must be set"
     })
@@ -189,12 +192,12 @@ class SettingsTest {
                 .isEqualTo(List.of(generator, allocator));
     }
 
-    /** The clock and the listener are beans. */
+    /** The clock and the listener are beans, and the secret is sleet.secret. */
     private static List<String> propertiesOf(String prefix, Class<?> builder) {
         return Arrays.stream(builder.getMethods())
                 .filter(method -> method.getReturnType() == builder)
                 .map(Method::getName)
-                .filter(name -> !name.equals("clock") && !name.equals("listener"))
+                .filter(name -> !List.of("clock", "listener", "secret").contains(name))
                 .flatMap(
                         name -> name.equals("workerIds") ? Stream.of(name + ".first", name + ".last") : Stream.of(name))
                 .map(name -> prefix + name.replaceAll("[A-Z]", "-$0").toLowerCase(Locale.ROOT))

@@ -41,7 +41,7 @@ public record Terms(
         if (!stored.layout().equals(layout)) {
             throw new SetupException("namespace=" + stored.name() + " has the layout " + describe(stored.layout())
                     + ", not " + describe(layout)
-                    + ". Set layout to the stored one (the builder's layout, sleet.layout in"
+                    + ". Set layout to the stored one (the builder's layout, sleet.generator.layout in"
                     + " Spring Boot, --layout on the command line), or use another namespace.");
         }
     }
