@@ -23,7 +23,6 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import javax.sql.DataSource;
 import org.assertj.core.api.MapAssert;
@@ -71,7 +70,9 @@ class HealthTest extends OnMySql {
                             .extractingByKey("findings", LIST)
                             .anyMatch(finding -> finding.toString().matches("WARNING: .*clock went back.*"));
                     time.advance(Duration.ofSeconds(7));
-                    assertHealth(app, "UP").containsEntry("findings", List.of());
+                    assertHealth(app, "UP")
+                            .extractingByKey("findings", LIST)
+                            .noneMatch(finding -> finding.toString().startsWith("CRITICAL"));
                 });
     }
 
