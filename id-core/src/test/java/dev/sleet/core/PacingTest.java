@@ -92,7 +92,7 @@ class PacingTest {
         CursorSettings settings =
                 new CursorSettings(TINY, time.wallClock(), time, Duration.ZERO, Duration.ofMillis(40));
         long startMillis = TestTime.START.toEpochMilli();
-        Cursor cursor = new Cursor(settings, startMillis);
+        Cursor cursor = new Cursor(settings).startAt(startMillis);
         CursorCalls calls = new CursorCalls(settings, cursor, (waitedNanos, waiter) -> Cursor.TOO_FAST, time::runAfter);
 
         assertThatThrownBy(calls::nextId)

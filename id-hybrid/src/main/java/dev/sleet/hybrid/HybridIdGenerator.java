@@ -10,7 +10,6 @@ import dev.sleet.core.UnavailableException;
 import dev.sleet.core.internal.Events;
 import dev.sleet.core.internal.Require;
 import dev.sleet.core.internal.cursor.Cursor;
-import dev.sleet.core.internal.cursor.FastPath;
 import dev.sleet.hybrid.internal.Settings;
 import dev.sleet.hybrid.internal.runtime.Engine;
 import dev.sleet.hybrid.internal.runtime.Startup;
@@ -29,14 +28,17 @@ import java.util.concurrent.CompletableFuture;
  * <p>No ID repeats within a namespace, whatever any clock does, as long as the database keeps what it commits. One
  * generator's IDs rise across threads and across switches. Build one for each process, and share it.
  */
-public final class HybridIdGenerator extends FastPath implements IdGenerator, AutoCloseable {
+public final class HybridIdGenerator implements IdGenerator, AutoCloseable {
     private final Settings settings;
     private final Engine engine;
+    private final Cursor cursor;
 
     private HybridIdGenerator(Settings settings, long mustExceed) {
-        super(settings.forCursor());
         this.settings = settings;
-        this.engine = Startup.run(settings, this, mustExceed);
+        // Made here, so that it lies next to this object in memory. A sparse call costs half as much again if it does
+        // not.
+        this.cursor = new Cursor(settings.forCursor());
+        this.engine = Startup.run(settings, cursor, mustExceed);
     }
 
     /** Returns a builder for a generator on {@code database}. */
@@ -46,7 +48,7 @@ public final class HybridIdGenerator extends FastPath implements IdGenerator, Au
 
     @Override
     public long nextId() {
-        long id = tryNextId();
+        long id = cursor.tryNextId();
         return id != Cursor.NO_ID ? id : engine.calls().nextId();
     }
 

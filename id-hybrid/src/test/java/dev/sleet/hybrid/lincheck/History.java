@@ -1,7 +1,7 @@
 package dev.sleet.hybrid.lincheck;
 
 import dev.sleet.core.ClosedException;
-import dev.sleet.core.internal.cursor.FastPath;
+import dev.sleet.core.internal.cursor.Cursor;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -64,7 +64,7 @@ final class History {
                         .allMethods()
                         .treatAsAtomic())
                 // A bounded spin that touches no memory, which the checker would take for a livelock.
-                .addGuarantee(ManagedStrategyGuaranteeKt.forClasses(FastPath.class.getName())
+                .addGuarantee(ManagedStrategyGuaranteeKt.forClasses(Cursor.class.getName())
                         .methods("backOff")
                         .ignore());
     }

@@ -5,8 +5,9 @@ import static dev.sleet.core.internal.Timeline.NANOS_PER_MILLI;
 import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 
 /**
- * The half of a {@link FastPath} that knows about clocks: which readings may open a millisecond, and which last did. It is
- * a superclass, and copies the {@link Window}, so that all that a call reads lies in one object.
+ * The half of a {@link Cursor} that knows about clocks: which readings may open a millisecond, and which last did. It is
+ * a superclass, and copies the {@link Window}, so that all that a call reads lies in one object. Reading the window itself
+ * would double the cost of a call that comes once in a while.
  */
 abstract class ClockGate {
     /** From {@link #admit}. No worker's bits are negative. */

@@ -31,7 +31,7 @@ public final class FixedWorker implements Guide {
         lifespan.checkStart(nowMillis, mustExceed);
         this.space = new IdSpace(settings.layout());
         this.range = space.workerRange(workerId, Long.MIN_VALUE, Long.MAX_VALUE);
-        this.cursor = new Cursor(settings, nowMillis);
+        this.cursor = new Cursor(settings).startAt(nowMillis);
         this.guard = new RollbackGuard(policy, cursor, nowMillis);
         publishWindow();
         WarmUp.beginOnce(settings.timeline(), events);

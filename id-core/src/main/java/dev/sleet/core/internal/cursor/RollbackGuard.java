@@ -13,7 +13,7 @@ public final class RollbackGuard {
 
     public RollbackGuard(RollbackPolicy policy, Cursor cursor, long wallMillis) {
         this.policy = policy;
-        this.gate = cursor.gate();
+        this.gate = cursor;
         gate.observeWall(wallMillis);
     }
 

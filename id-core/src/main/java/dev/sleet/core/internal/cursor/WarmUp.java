@@ -45,7 +45,7 @@ public final class WarmUp {
                 IdLayout.DEFAULT, InstantSource.system(), Timeline.system(), Duration.ZERO, Duration.ZERO);
         for (int round = 0; round < ROUNDS; round++) {
             for (int i = 0; i < CURSORS_PER_ROUND; i++) {
-                takeEachPath(new Cursor(settings, settings.clock().millis()), i == 0);
+                takeEachPath(new Cursor(settings).startAt(settings.clock().millis()), i == 0);
             }
             Timeline.system().sleep(REST_NANOS);
         }

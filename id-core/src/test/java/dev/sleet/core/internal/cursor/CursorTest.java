@@ -20,10 +20,9 @@ class CursorTest {
     private static final Duration TIMEOUT = Duration.ofSeconds(1);
 
     private final AtomicLong wall = new AtomicLong(START);
-    private final Cursor cursor = new Cursor(
-            new CursorSettings(
-                    LAYOUT, () -> Instant.ofEpochMilli(wall.get()), Timeline.system(), Duration.ZERO, TIMEOUT),
-            START);
+    private final Cursor cursor = new Cursor(new CursorSettings(
+                    LAYOUT, () -> Instant.ofEpochMilli(wall.get()), Timeline.system(), Duration.ZERO, TIMEOUT))
+            .startAt(START);
 
     @ParameterizedTest
     @CsvSource({"9, false", "10, true", "20, true", "21, false"})

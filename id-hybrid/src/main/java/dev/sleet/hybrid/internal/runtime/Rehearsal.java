@@ -2,7 +2,7 @@ package dev.sleet.hybrid.internal.runtime;
 
 import dev.sleet.core.IdLayout;
 import dev.sleet.core.internal.Events;
-import dev.sleet.core.internal.cursor.FastPath;
+import dev.sleet.core.internal.cursor.Cursor;
 import dev.sleet.core.internal.cursor.WarmUp;
 import dev.sleet.hybrid.internal.Settings;
 import dev.sleet.segment.IdDatabase;
@@ -40,7 +40,7 @@ final class Rehearsal {
             Events silent =
                     new Events(Events.NO_LISTENER, (severity, line, cause) -> {}, code -> {}, backend.timeline());
             Settings settings = Settings.defaults(backend, silent);
-            Engine engine = Startup.run(settings, new FastPath(settings.forCursor()), 0);
+            Engine engine = Startup.run(settings, new Cursor(settings.forCursor()), 0);
             for (long stepSeconds : CLOCK_STEPS_SECONDS) {
                 time.stepWallClock(Duration.ofSeconds(stepSeconds));
                 draw(engine, time);

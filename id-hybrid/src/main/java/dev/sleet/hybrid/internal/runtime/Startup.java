@@ -5,7 +5,6 @@ import dev.sleet.core.UnavailableException;
 import dev.sleet.core.internal.Durations;
 import dev.sleet.core.internal.UserText;
 import dev.sleet.core.internal.cursor.Cursor;
-import dev.sleet.core.internal.cursor.FastPath;
 import dev.sleet.core.internal.cursor.Lifespan;
 import dev.sleet.hybrid.internal.Settings;
 import dev.sleet.hybrid.internal.clock.ClockReading;
@@ -28,13 +27,13 @@ public final class Startup {
         this.settings = settings;
     }
 
-    /** Returns a generator that can issue on this new path, and whose IDs are above {@code mustExceed}. */
-    public static Engine run(Settings settings, FastPath path, long mustExceed) {
+    /** Returns a generator that issues from this new cursor, and whose IDs are above {@code mustExceed}. */
+    public static Engine run(Settings settings, Cursor cursor, long mustExceed) {
         Rehearsal.beginOnce(settings);
-        return new Startup(settings).start(path, mustExceed);
+        return new Startup(settings).start(cursor, mustExceed);
     }
 
-    private Engine start(FastPath path, long mustExceed) {
+    private Engine start(Cursor cursor, long mustExceed) {
         NamespaceLedger ledger = new NamespaceLedger(settings.backend(), terms(), settings.events());
         NamespaceLedger.Survey<ClockReading> survey = ledger.survey(this::readDatabaseClock);
         ReferenceClock clocks = settleTime(survey.clock(), survey.workers());
@@ -45,7 +44,7 @@ public final class Startup {
             ledger.register();
         }
 
-        Cursor cursor = new Cursor(path, settings.forCursor(), firstMillis(survey.workers(), nowMillis));
+        cursor.startAt(firstMillis(survey.workers(), nowMillis));
         Engine engine = new Engine(settings, ledger, clocks, lifespan, cursor);
         try {
             engine.start();
