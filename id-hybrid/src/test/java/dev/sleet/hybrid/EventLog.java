@@ -31,6 +31,13 @@ final class EventLog implements IdListener {
                 .toList();
     }
 
+    List<String> subjects(IdEvent.Code code) {
+        return events.stream()
+                .filter(event -> event.code() == code)
+                .map(IdEvent::subject)
+                .toList();
+    }
+
     void clear() {
         events.clear();
     }

@@ -114,7 +114,8 @@ class LeaseRulesTest extends Rig {
         store.link = Link.UP;
         pass(2 * SECOND);
         assertThat(next().worker()).isEqualTo(7 + 8 - lost);
-        assertThat(events.codes()).containsOnlyOnce(LEASE_LOST, LEASE_CLAIMED);
+        assertThat(events.subjects(LEASE_LOST)).containsExactly("worker=" + lost);
+        assertThat(events.subjects(LEASE_CLAIMED)).containsExactly("worker=" + (7 + 8 - lost));
     }
 
     @Test

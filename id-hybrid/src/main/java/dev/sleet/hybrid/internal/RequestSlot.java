@@ -1,11 +1,10 @@
 package dev.sleet.hybrid.internal;
 
 import dev.sleet.core.IdException;
+import dev.sleet.segment.internal.runtime.RequestLimit;
 import dev.sleet.segment.internal.runtime.Transactions;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,17 +13,13 @@ import org.jspecify.annotations.Nullable;
  * <p>A reply is handled in three steps: the state changes, the slot is freed, and only then are events raised. So a
  * listener finds the generator in its new state, and can use it.
  */
-@SuppressWarnings("ReferenceEquality") // A request is known by its identity.
 public final class RequestSlot {
     /** The store ends every request long before this. Only a reply that was dropped, as on a full heap, takes so long. */
-    private static final Duration GIVE_UP_AFTER = Duration.ofSeconds(30);
-
-    private static final Object RETIRED = new Object();
+    private static final Duration OVERDUE_AFTER = Duration.ofSeconds(30);
 
     private final Settings settings;
     private final Runnable afterReply;
-    private final AtomicReference<@Nullable Object> occupant = new AtomicReference<>();
-    private final AtomicInteger ticksWaited = new AtomicInteger();
+    private final RequestLimit limit;
     private volatile @Nullable IdException failure;
 
     /** One request. Each of the two handlers changes the state, and returns the raising of the events that follow. */
@@ -39,10 +34,11 @@ public final class RequestSlot {
     public RequestSlot(Settings settings, Runnable afterReply) {
         this.settings = settings;
         this.afterReply = afterReply;
+        this.limit = new RequestLimit(settings.timeline(), 1, OVERDUE_AFTER);
     }
 
     public boolean isFree() {
-        return occupant.get() == null;
+        return limit.hasRoom();
     }
 
     /** Returns why the latest request failed, or null if it succeeded. */
@@ -52,41 +48,35 @@ public final class RequestSlot {
 
     /** Sends the request, unless another is under way. */
     public <T> void trySend(Request<T> request) {
-        if (!occupant.compareAndSet(null, request)) {
+        RequestLimit.Permit permit = limit.tryAcquire();
+        if (permit == null) {
             return;
         }
         try {
-            ticksWaited.set(0);
-            var unused = request.send().whenComplete((reply, thrown) -> finish(request, reply, thrown));
+            var unused = request.send().whenComplete((reply, thrown) -> finish(permit, request, reply, thrown));
         } catch (Throwable e) {
-            occupant.compareAndSet(request, null);
+            permit.release();
             throw e;
         }
     }
 
     /** Takes the slot for good if it is free, and returns whether it was. */
     public boolean tryRetire() {
-        return occupant.compareAndSet(null, RETIRED);
-    }
-
-    /** Gives up on a request that has had no reply for too long. Ticks are counted, as a pause adds none. */
-    public void tick() {
-        Object request = occupant.get();
-        if (request != null
-                && request != RETIRED
-                && ticksWaited.incrementAndGet() > GIVE_UP_AFTER.dividedBy(settings.tick())) {
-            occupant.compareAndSet(request, null);
+        RequestLimit.Permit permit = limit.tryAcquire();
+        if (permit != null) {
+            permit.keepForever();
         }
+        return permit != null;
     }
 
-    private <T> void finish(Request<T> request, T reply, @Nullable Throwable thrown) {
-        if (occupant.get() != request) {
-            // It was given up, and another may have followed. What it was granted becomes a gap.
+    private <T> void finish(RequestLimit.Permit permit, Request<T> request, T reply, @Nullable Throwable thrown) {
+        if (!permit.isHeld()) {
+            // It was overdue, and another has followed. What it was granted becomes a gap.
             return;
         }
         try {
             try {
-                changeStateAndFree(request, reply, thrown).run();
+                changeStateAndFree(permit, request, reply, thrown).run();
             } finally {
                 afterReply.run();
             }
@@ -95,14 +85,15 @@ public final class RequestSlot {
         }
     }
 
-    private <T> Runnable changeStateAndFree(Request<T> request, T reply, @Nullable Throwable thrown) {
+    private <T> Runnable changeStateAndFree(
+            RequestLimit.Permit permit, Request<T> request, T reply, @Nullable Throwable thrown) {
         try {
             IdException cause = thrown == null ? null : Transactions.failureOf(thrown);
             Runnable raiseEvents = cause == null ? request.onReply(reply) : request.onFailure(cause);
             failure = cause;
             return raiseEvents;
         } finally {
-            occupant.compareAndSet(request, null);
+            permit.release();
         }
     }
 }

@@ -81,4 +81,9 @@ public record Settings(
         return Collections.min(
                 List.of(renewEvery.dividedBy(TICKS_PER_RENEWAL), maxClockSkew.dividedBy(TICKS_PER_SKEW), LONGEST_TICK));
     }
+
+    /** Returns the subject of an event that concerns the generator as a whole. */
+    public String subject() {
+        return "namespace=" + namespace;
+    }
 }

@@ -140,6 +140,6 @@ public final class ClockWatch {
     }
 
     private void raise(IdEvent.Code code, String message) {
-        settings.events().raise(code, message);
+        settings.events().raise(code, settings.subject(), message);
     }
 }

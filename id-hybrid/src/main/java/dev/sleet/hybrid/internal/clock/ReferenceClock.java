@@ -140,6 +140,7 @@ public final class ReferenceClock {
     }
 
     private void raise(IdEvent.Code code, String message) {
-        settings.events().raise(code, message);
+        String subject = code == IdEvent.Code.DATABASE_CLOCK_JUMPED ? IdEvent.DATABASE : settings.subject();
+        settings.events().raise(code, subject, message);
     }
 }

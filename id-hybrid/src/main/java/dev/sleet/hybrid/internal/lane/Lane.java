@@ -153,10 +153,6 @@ public final class Lane {
         return Math.min(nanos, oldAfterNanos / 2) / NANOS_PER_MILLI;
     }
 
-    public void tick() {
-        slot.tick();
-    }
-
     public @Nullable IdException failure() {
         return slot.failure();
     }

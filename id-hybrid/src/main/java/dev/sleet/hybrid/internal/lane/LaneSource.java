@@ -99,6 +99,7 @@ final class LaneSource {
     }
 
     private void raise(IdEvent.Code code, String predicate) {
-        settings.events().raise(code, "The lane of namespace=" + settings.namespace() + " " + predicate);
+        settings.events()
+                .raise(code, settings.subject(), "The lane of namespace=" + settings.namespace() + " " + predicate);
     }
 }

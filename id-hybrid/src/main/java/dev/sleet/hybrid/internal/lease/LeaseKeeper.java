@@ -111,11 +111,6 @@ public final class LeaseKeeper implements TimeRequests {
         }
     }
 
-    public void tick() {
-        slot.tick();
-        sendIfDue();
-    }
-
     /** Releases the lease after any request under way, and returns the completion of that. Close the cursor first. */
     public CompletableFuture<?> release() {
         closing = true;
@@ -180,7 +175,7 @@ public final class LeaseKeeper implements TimeRequests {
                     outage.succeeded();
                     clocks.report();
                     if (before == null || before.getClass() != reply.getClass()) {
-                        announce(reply);
+                        announce(before, reply);
                     }
                 } finally {
                     started.complete(true);
@@ -219,18 +214,19 @@ public final class LeaseKeeper implements TimeRequests {
     }
 
     /** Raises the event for a kind of reply that differs from the one before. */
-    private void announce(LeaseReply reply) {
+    private void announce(@Nullable LeaseReply before, LeaseReply reply) {
         if (reply instanceof LeaseReply.Held held) {
             raise(
                     IdEvent.Code.LEASE_CLAIMED,
+                    subjectOf(reply),
                     "worker=" + held.row().workerId() + " is held by "
                             + held.row().holder() + ".");
         } else if (reply instanceof LeaseReply.Lost lost && !closing) {
-            raise(IdEvent.Code.LEASE_LOST, lost.message());
+            raise(IdEvent.Code.LEASE_LOST, subjectOf(before), lost.message());
         } else if (reply instanceof LeaseReply.NoneFree noneFree) {
-            raise(IdEvent.Code.NO_FREE_WORKER, noneFree.message());
+            raise(IdEvent.Code.NO_FREE_WORKER, settings.subject(), noneFree.message());
         } else if (reply instanceof LeaseReply.OnHold onHold) {
-            raise(IdEvent.Code.NO_FREE_WORKER, onHold.message());
+            raise(IdEvent.Code.NO_FREE_WORKER, settings.subject(), onHold.message());
         }
     }
 
@@ -242,7 +238,11 @@ public final class LeaseKeeper implements TimeRequests {
         return UUID.randomUUID().toString();
     }
 
-    private void raise(IdEvent.Code code, String message) {
-        settings.events().raise(code, "In namespace=" + settings.namespace() + ": " + message);
+    private String subjectOf(@Nullable LeaseReply reply) {
+        return reply instanceof LeaseReply.Held held ? "worker=" + held.row().workerId() : settings.subject();
+    }
+
+    private void raise(IdEvent.Code code, String subject, String message) {
+        settings.events().raise(code, subject, "In namespace=" + settings.namespace() + ": " + message);
     }
 }

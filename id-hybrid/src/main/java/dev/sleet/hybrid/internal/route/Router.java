@@ -138,6 +138,10 @@ public final class Router {
     }
 
     private void raise(IdEvent.Code code, String whatHappened) {
-        settings.events().raise(code, "The generator for namespace=" + settings.namespace() + " " + whatHappened + ".");
+        settings.events()
+                .raise(
+                        code,
+                        settings.subject(),
+                        "The generator for namespace=" + settings.namespace() + " " + whatHappened + ".");
     }
 }

@@ -1,6 +1,5 @@
 package dev.sleet.hybrid.internal.runtime;
 
-import dev.sleet.core.internal.Events;
 import dev.sleet.core.internal.Timeline;
 import dev.sleet.core.internal.cursor.Cursor;
 import dev.sleet.core.internal.cursor.CursorCalls;
@@ -61,7 +60,7 @@ public final class Engine implements Lifecycle.Client {
     void start() {
         settings.backend().transactions().keepLaneReady();
         settings.backend().transactions().await(parts.leases().start(), Transactions.REPLY_TIMEOUT);
-        timer = lifecycle.register(this, settings.tick(), () -> Events.withoutWaiting(this::tick));
+        timer = lifecycle.register(this, settings.tick(), this::tick);
         Timeline timeline = settings.timeline();
         long startedAtNanos = timeline.nanoTime();
         Moment now = new Moment();
@@ -78,8 +77,7 @@ public final class Engine implements Lifecycle.Client {
 
     /** The timer serves every generator of the database, so it waits for no listener. */
     private Route tick() {
-        parts.leases().tick();
-        parts.lane().tick();
+        parts.leases().sendIfDue();
         Moment now = new Moment();
         Route route = router.update(now);
         parts.lifespan().warnIfEndingSoon(now.referenceMillis());

@@ -38,7 +38,7 @@ public final class Startup {
         NamespaceLedger.Survey<ClockReading> survey = ledger.survey(this::readDatabaseClock);
         ReferenceClock clocks = settleTime(survey.clock(), survey.workers());
         long nowMillis = clocks.now().referenceMillis();
-        Lifespan lifespan = new Lifespan(settings.layout(), "namespace=" + settings.namespace(), settings.events());
+        Lifespan lifespan = new Lifespan(settings.layout(), settings.subject(), settings.events());
         lifespan.checkStart(nowMillis, mustExceed);
         if (!survey.isRegistered()) {
             ledger.register();
@@ -111,6 +111,6 @@ public final class Startup {
     }
 
     private void raise(IdEvent.Code code, String message) {
-        settings.events().raise(code, message);
+        settings.events().raise(code, settings.subject(), message);
     }
 }

@@ -1,6 +1,7 @@
 package dev.sleet.segment.internal.runtime;
 
 import dev.sleet.core.ClosedException;
+import dev.sleet.core.internal.Events;
 import dev.sleet.core.internal.Timeline;
 import java.time.Duration;
 import java.util.Set;
@@ -90,9 +91,10 @@ public final class Lifecycle {
         }
     }
 
+    /** One thread runs all the timers, so no task waits for a listener. */
     private static void runAndLogFailure(Runnable task) {
         try {
-            task.run();
+            Events.runWithoutWaiting(task);
         } catch (ClosedException e) {
             LOG.debug("A timer's task overlapped a close", e);
         } catch (Exception e) {
