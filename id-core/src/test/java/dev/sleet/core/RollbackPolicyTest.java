@@ -50,12 +50,12 @@ class RollbackPolicyTest {
     }
 
     @ParameterizedTest
-    @ValueSource(longs = {1_001, 3_600_000})
-    void strictRaisesOneAlarmAndRefusesUntilCaughtUpBeyondASecond(long back) {
+    @CsvSource({"1001, 1 s", "3600000, 1 h"})
+    void strictRaisesOneAlarmAndRefusesUntilCaughtUpBeyondASecond(long back, String words) {
         assertStrictRefusesUntilCaughtUp(back);
 
         assertThat(time.codes()).containsExactly(IdEvent.Code.CLOCK_ROLLBACK, IdEvent.Code.CLOCK_RECOVERED);
-        assertThat(time.events.get(0).message()).contains(back + " ms");
+        assertThat(time.events.get(0).message()).contains("back by " + words);
         assertThat(time.events).extracting(IdEvent::subject).containsOnly("worker=7");
     }
 

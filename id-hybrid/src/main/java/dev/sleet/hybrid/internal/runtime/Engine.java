@@ -75,16 +75,14 @@ public final class Engine implements Lifecycle.Client {
         }
     }
 
-    /** The timer serves every generator of the database, so it waits for no listener. */
-    private Route tick() {
+    private void tick() {
         parts.leases().sendIfDue();
         Moment now = new Moment();
-        Route route = router.update(now);
+        router.update(now);
         parts.lifespan().warnIfEndingSoon(now.referenceMillis());
         // A wall clock that has stopped would otherwise never be looked at again.
         cursor.recheck();
         calls.wake();
-        return route;
     }
 
     private void afterReply() {
