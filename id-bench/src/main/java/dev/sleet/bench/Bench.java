@@ -9,6 +9,7 @@ import dev.sleet.bench.numbers.GaplessSpeed;
 import dev.sleet.bench.numbers.NumberSpeed;
 import dev.sleet.bench.numbers.ScrambledSpeed;
 import dev.sleet.bench.rollback.Rollback;
+import dev.sleet.bench.server.ClientSpeed;
 import dev.sleet.bench.server.Serving;
 import dev.sleet.bench.speed.Crowd;
 import dev.sleet.bench.speed.Sparse;
@@ -35,6 +36,7 @@ import picocli.CommandLine.ScopeType;
             ScrambledSpeed.class,
             GaplessSpeed.class,
             Serving.class,
+            ClientSpeed.class,
             Failover.class,
             GroupReplication.class,
             Regions.class
@@ -58,7 +60,17 @@ public final class Bench {
     int all() {
         int worst = 0;
         for (String part : new String[] {
-            "speed", "sparse", "crowd", "rollback", "growth", "loads", "numbers", "scrambled", "gapless", "server"
+            "speed",
+            "sparse",
+            "crowd",
+            "rollback",
+            "growth",
+            "loads",
+            "numbers",
+            "scrambled",
+            "gapless",
+            "server",
+            "client"
         }) {
             worst = Math.max(worst, new CommandLine(new Bench()).execute(part));
         }

@@ -27,18 +27,18 @@ import org.jspecify.annotations.Nullable;
  * answers. When another takes over, as it may on each request behind a load balancer, values can step back.
  */
 public final class SleetClient implements AutoCloseable {
-    static final int MOST_BUFFERED_KEYS = 50_000;
-
     private static final int LONGEST_NAME = 128;
 
     private final Threads threads = new Threads();
     private final Map<String, Buffer> keys = new ConcurrentHashMap<>();
     private final Queue<String> keysByAge = new ArrayDeque<>();
+    private final int mostBufferedKeys;
     private final Duration timeout;
     private final Servers servers;
     private final Buffer ids;
 
     private SleetClient(Builder builder) {
+        mostBufferedKeys = builder.mostBufferedKeys;
         timeout = builder.timeout;
         servers = new Servers(builder.addresses, new Http(builder.token, builder.tls, threads), timeout);
         ids = new Buffer(
@@ -103,7 +103,7 @@ public final class SleetClient implements AutoCloseable {
             if (threads.isClosed()) {
                 throw SleetClientException.closed();
             }
-            if (keys.size() == MOST_BUFFERED_KEYS && !keys.containsKey(key)) {
+            if (keys.size() == mostBufferedKeys && !keys.containsKey(key)) {
                 keys.remove(keysByAge.remove());
             }
             return keys.computeIfAbsent(key, this::newBuffer);
@@ -157,6 +157,7 @@ public final class SleetClient implements AutoCloseable {
         private @Nullable Supplier<String> token;
         private @Nullable SSLSocketFactory tls;
         private Duration timeout = Duration.ofSeconds(5);
+        private int mostBufferedKeys = 50_000;
 
         private Builder(String... addresses) {
             if (addresses.length == 0) {
@@ -198,6 +199,11 @@ public final class SleetClient implements AutoCloseable {
                 throw new IllegalArgumentException("timeout=" + timeout + " must be between 1 ms and 10 minutes.");
             }
             this.timeout = timeout;
+            return this;
+        }
+
+        Builder mostBufferedKeys(int keys) {
+            this.mostBufferedKeys = keys;
             return this;
         }
 

@@ -31,7 +31,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** A client with no settings, on a real Java 8 and in real time, against {@code sleet serve} on MySQL. */
 @Tag("slow")
 class Java8Test {
-    private static final String NUMBER = "--number=order=ORD{date:yyyyMMdd}-{n:6}";
+    private static final String NUMBER = "--number=order=ORD{date:yyyyMMdd}-{scrambled:8}{check}";
 
     private final TestDatabase database = Engine.MYSQL.create();
 
@@ -105,6 +105,7 @@ class Java8Test {
                     .hasSizeGreaterThan(1);
             assertThat(draws.stream().map(Draw::number).filter(number -> !number.isEmpty()))
                     .hasSizeGreaterThan(120)
+                    .allMatch(number -> number.matches("ORD\\d{8}-\\d{9}"))
                     .doesNotHaveDuplicates();
             assertThat(relay.drops()).isOne();
         }

@@ -85,6 +85,17 @@ class SleetClientTest {
     }
 
     @Test
+    void beyondTheMostKeysTheOldestBufferBecomesAGap() {
+        server.keys.createKey("other", 1);
+        try (SleetClient sleet = server.client().mostBufferedKeys(1).build()) {
+            SleetClient.Key parcel = sleet.key("parcel");
+            assertThat(parcel.nextId()).isOne();
+            assertThat(sleet.key("other").nextId()).isOne();
+            assertThat(parcel.nextId()).isEqualTo(11);
+        }
+    }
+
+    @Test
     void aLostReplyIsOnlyAGap() {
         try (SleetClient sleet = server.client().build()) {
             server.relay.dropAfter("/runs");
