@@ -40,7 +40,7 @@ class SnippetsTest {
 
     @Test
     void theRehearsalOfARollbackPasses() throws Exception {
-        Snippet rehearsal = Block.in(Path.of("../docs/testing.md"), "java").stream()
+        Snippet rehearsal = Block.in(Path.of("../docs/java-api.md"), "java").stream()
                 .map(Snippet::of)
                 .filter(snippet -> snippet.code.contains("void idsRiseThroughARollback"))
                 .findFirst()
