@@ -172,6 +172,34 @@ abstract class GaplessContract {
     }
 
     @Test
+    void aCallerWithAnOldSnapshotGetsTheNextNumberAtOnceOrAfterOneRetry() throws SQLException {
+        assumeThat(database.engine()).as("a reader would hold up the writer").isNotEqualTo(Engine.SQLITE);
+        try (Connection late = connect();
+                Statement statement = late.createStatement()) {
+            late.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
+            late.setAutoCommit(false);
+            boolean mariaDb = late.getMetaData().getDatabaseProductVersion().contains("MariaDB");
+            if (mariaDb) {
+                statement.execute("SET innodb_snapshot_isolation = ON");
+            }
+            statement.execute("SELECT COUNT(*) FROM invoice");
+            INVOICES.next(connection, DAY);
+            connection.commit();
+
+            if (mariaDb || database.engine() == Engine.POSTGRESQL) {
+                assertThatThrownBy(() -> INVOICES.next(late, DAY))
+                        .isInstanceOfSatisfying(
+                                SQLException.class,
+                                error -> assertThat(mariaDb ? "" + error.getErrorCode() : error.getSQLState())
+                                        .isEqualTo(mariaDb ? "1020" : "40001"));
+                late.rollback();
+            }
+
+            assertThat(INVOICES.next(late, DAY)).isEqualTo("INV2026-000002");
+        }
+    }
+
+    @Test
     void processesThatRollBackAndAreKilledLeaveExactlyOneToN() throws Exception {
         ProcessBuilder command = Program.java(Cashiers.class, Map.of()).redirectErrorStream(true);
         command.environment()
