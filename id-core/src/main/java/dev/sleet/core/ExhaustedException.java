@@ -1,6 +1,6 @@
 package dev.sleet.core;
 
-/** The layout has run out of time bits, or a counter has reached its maximum. */
+/** The layout has run out of time bits, a counter has reached its maximum, or a scrambled number its width. */
 public final class ExhaustedException extends IdException {
     private static final long serialVersionUID = 1L;
 

@@ -70,7 +70,7 @@ public record IdEvent(Code code, String subject, String message) {
         KEY_UNCOVERED(Severity.WARNING),
         /** The fleet wants more IDs than the segment lane holds, so its grants are being slowed down. */
         LANE_SATURATED(Severity.WARNING),
-        /** A number's counter is close to the end of its width, after which its text grows by a digit. */
+        /** A number's counter is close to the end of its width, after which it grows or, if scrambled, fails. */
         NUMBER_WIDTH_ENDING(Severity.WARNING),
         /** The wall clock and the database's leapt forward together, by more than {@code maxClockSkew}. */
         CLOCK_LEAPT(Severity.ALARM);
