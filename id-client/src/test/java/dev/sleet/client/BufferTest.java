@@ -7,12 +7,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.PriorityBlockingQueue;
+import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -34,6 +38,22 @@ class BufferTest {
     private int requests;
     private long last = -1;
 
+    private final Logger log = Logger.getLogger("dev.sleet.client");
+    private final List<String> warnings = new ArrayList<>();
+
+    @BeforeEach
+    void collectWarnings() {
+        log.setFilter(entry -> {
+            warnings.add(entry.getMessage());
+            return false;
+        });
+    }
+
+    @AfterEach
+    void restoreTheLog() {
+        log.setFilter(null);
+    }
+
     @ParameterizedTest
     @CsvSource({"true, 1", "true, 5", "true, 6", "true, 11", "false, 1", "false, 14", "false, 15", "false, 16"})
     void aThousandASecondLastThroughAnOutageOf28Seconds(boolean expires, int startSecond) {
@@ -46,6 +66,7 @@ class BufferTest {
         draw(buffer, 30_000, 1);
 
         assertThat(requests).isBetween(10, 400);
+        assertThat(warnings).singleElement().asString().contains("left in memory", "It is down.");
     }
 
     @ParameterizedTest
