@@ -33,6 +33,4 @@ module dev.sleet.segment {
             dev.sleet.admin;
     exports dev.sleet.segment.internal.store.jdbc to
             dev.sleet.admin;
-    exports dev.sleet.segment.internal.store.memory to
-            dev.sleet.admin;
 }

@@ -12,14 +12,14 @@ import org.jspecify.annotations.Nullable;
  * A business key, or a number with all its periods. Where a setting is null, each allocator's own applies.
  *
  * @param name the key; a number's ends in {@code #}
- * @param next the first value that has not been granted; for a number, in its latest period
+ * @param next the first value that has not been granted; for a number, in its current period
  * @param headroom how many values lie from there up to the maximum
  * @param maxValue the highest value that may be granted
  * @param minStep the first and smallest segment
  * @param maxStep the size that segments can grow to
  * @param prefetchAt the share of a segment whose use starts the next load
  * @param segmentLifetime how long a segment should last
- * @param period the date of a number's latest period, which may not have begun yet; null for anything else
+ * @param period the digits of a number's current date, or of its latest if its zone is not on record; null if it has none
  */
 public record Key(
         String name,

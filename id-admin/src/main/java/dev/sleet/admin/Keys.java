@@ -68,10 +68,7 @@ final class Keys {
         return searchText(containing)
                 .map(text -> read(tables -> {
                     List<CounterRow> rows = tables.keyIndex().page(text, from, limit + 1);
-                    List<Key> keys = rows.stream()
-                            .limit(limit)
-                            .map(row -> keyOf(tables, row))
-                            .toList();
+                    List<Key> keys = keysOf(tables, rows.stream().limit(limit).toList());
                     return new KeyPage(
                             keys, rows.size() > limit ? keys.get(limit - 1).name() : null);
                 }))
@@ -99,8 +96,11 @@ final class Keys {
     static List<Key> low(Tables tables, int limit) {
         Stream<CounterRow> boundedNumbers = tables.keyIndex().numbers().stream()
                 .filter(row -> row.overrides().maxValue() != null);
-        return Stream.concat(tables.keyIndex().nearlyUsedUp(limit).stream(), boundedNumbers)
-                .map(row -> keyOf(tables, row))
+        return keysOf(
+                        tables,
+                        Stream.concat(tables.keyIndex().nearlyUsedUp(limit).stream(), boundedNumbers)
+                                .toList())
+                .stream()
                 .filter(Key::isNearlyUsedUp)
                 .sorted(Comparator.comparingLong(Key::headroom).thenComparing(Key::name))
                 .limit(limit)
@@ -130,6 +130,7 @@ final class Keys {
 
     /** @param expectedUse how many values the key is expected to grant in 20 minutes, or 0 to go by its record */
     Key change(Key key, UnaryOperator<KeySettings> change, long expectedUse) {
+        long highestNext = highestNext(key);
         CounterRow changed = ledger.changeSettings(
                         key.name(),
                         row -> {
@@ -137,7 +138,7 @@ final class Keys {
                             refuseSettingsOfPeriod(key.name(), wanted);
                             if (!Objects.equals(
                                     wanted.maxValue(), row.overrides().maxValue())) {
-                                checkMaximum(wanted.maxValue(), Math.max(row.next(), key.next()));
+                                checkMaximum(wanted.maxValue(), Math.max(row.next(), highestNext));
                             }
                             return wanted.checked();
                         },
@@ -185,16 +186,26 @@ final class Keys {
     }
 
     private static Key keyOf(Tables tables, CounterRow row) {
-        List<CounterRow> periods = Names.isNumberSettings(row.name())
-                ? tables.keyIndex().periodsOf(Names.keyOf(row.name()), 1)
-                : List.of();
-        if (periods.isEmpty()) {
-            return Key.of(row, null);
+        return keysOf(tables, List.of(row)).get(0);
+    }
+
+    private static List<Key> keysOf(Tables tables, List<CounterRow> rows) {
+        List<Key> keys = new ArrayList<>();
+        for (int from = 0; from < rows.size(); from += IdAdmin.MAX_PAGE) {
+            List<CounterRow> page = rows.subList(from, Math.min(rows.size(), from + IdAdmin.MAX_PAGE));
+            CurrentPeriods periods = new CurrentPeriods(tables, page);
+            page.forEach(row -> keys.add(periods.keyOf(row)));
         }
-        CounterRow latest = periods.get(0);
-        return Key.of(
-                new CounterRow(row.name(), latest.next(), row.overrides()),
-                latest.name().substring(row.name().length()));
+        return keys;
+    }
+
+    /** Returns the highest counter in use. A number's following period is loaded ahead, and may be above its current one. */
+    private long highestNext(Key key) {
+        return key.isNumber()
+                ? read(tables -> tables.keyIndex().periodsOf(Names.keyOf(key.name()), 1)).stream()
+                        .map(CounterRow::next)
+                        .reduce(key.next(), Math::max)
+                : key.next();
     }
 
     private static Optional<String> searchText(String typed) {

@@ -10,9 +10,13 @@ import dev.sleet.segment.NumberGenerator;
 import dev.sleet.segment.SegmentAllocator;
 import dev.sleet.testkit.Engine;
 import java.time.Duration;
+import java.time.LocalDate;
+import java.time.LocalTime;
 import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -61,6 +65,40 @@ class KeysTest {
                     .extracting(Key::name, Key::headroom)
                     .containsExactly(
                             tuple("used", 0L), tuple("number#", 11L), tuple("low", 100L), tuple("unbounded", 500L));
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aNumberShowsThePeriodThatItsZoneIsIn(Engine engine) {
+        try (AdminFixture on = AdminFixture.on(engine)) {
+            // Ten in the evening there, so the date cannot turn during the test.
+            ZoneOffset zone = ZoneOffset.ofHours(
+                    Math.floorMod(22 - LocalTime.now(ZoneOffset.UTC).getHour() + 12, 24) - 12);
+            LocalDate today = LocalDate.now(zone);
+            DateTimeFormatter digits = DateTimeFormatter.ofPattern("ddMMyyyy", Locale.ROOT);
+            for (String key : List.of("busy", "idle")) {
+                on.insertCounter(key + "#", 1);
+                on.db()
+                        .execute(
+                                "INSERT INTO id_number VALUES (?, 1, 'A{date:ddMMyyyy}{n:4}', ?, '')",
+                                key,
+                                zone.getId());
+                on.insertCounter(key + "#" + digits.format(today.minusDays(1)), 1_001);
+            }
+            on.insertCounter("busy#" + digits.format(today), 990);
+            on.insertCounter("busy#" + digits.format(today.plusDays(1)), 11);
+            on.db().execute("UPDATE id_segment SET max_value = 1000 WHERE name LIKE '%#'");
+
+            assertThat(on.admin().allKeys())
+                    .extracting(Key::name, Key::period, Key::next)
+                    .containsExactly(
+                            tuple("busy#", digits.format(today), 990L), tuple("idle#", digits.format(today), 1L));
+            assertThat(on.admin().overview().warnings())
+                    .filteredOn(warning -> warning.contains("used up"))
+                    .singleElement()
+                    .asString()
+                    .contains("busy# is nearly used up");
         }
     }
 

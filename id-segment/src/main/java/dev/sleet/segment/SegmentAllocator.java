@@ -104,6 +104,11 @@ public final class SegmentAllocator implements AutoCloseable {
         registry.warm(Stream.of(keys).map(registry::handleOf).toList());
     }
 
+    /** Returns whether its keys are the tags of {@linkplain Builder#leafAlloc Leaf's table}. */
+    public boolean isLeafAlloc() {
+        return registry.settings().isOnLeafAlloc();
+    }
+
     /** Returns figures from memory. It runs no SQL. */
     public AllocatorStatus status() {
         return registry.status(numbers.status());

@@ -3,6 +3,7 @@ package dev.sleet.server;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.sleet.admin.Figures;
 import dev.sleet.admin.Finding;
 import dev.sleet.admin.IdAdmin;
 import dev.sleet.admin.KeySettings;
@@ -16,7 +17,12 @@ import io.vertx.core.json.JsonObject;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
@@ -236,6 +242,44 @@ class PageTest {
                 .map(line -> URI.create(line.substring(line.lastIndexOf(' ') + 1)))
                 .allSatisfy(
                         uri -> assertThat(server.post(uri.toString()).body()).contains("\"ids\""));
+    }
+
+    @Test
+    void aServerOnLeafsTableDoesNotSayThatThereAreNoKeys() {
+        database.execute("CREATE TABLE leaf_alloc (biz_tag VARCHAR(128) PRIMARY KEY, max_id BIGINT NOT NULL,"
+                + " step INT NOT NULL, description VARCHAR(256), update_time TIMESTAMP NULL)");
+        database.execute("INSERT INTO leaf_alloc (biz_tag, max_id, step) VALUES ('Parcel', 1, 1000)");
+        try (TestServer leaf = new TestServer(
+                IdDatabase.connect(database.url(), database.user(), database.password()),
+                IdServer.builder(),
+                generator -> generator,
+                allocator -> allocator.leafAlloc(true))) {
+            browser.open(leaf.server.uri().toString());
+            browser.awaitText("#leaf-note", "Leaf");
+            await().atMost(TestServer.PATIENCE)
+                    .ignoreExceptions()
+                    .until(() -> !browser.find("#first-key").isDisplayed());
+
+            leaf.get("/api/segment/get/Parcel");
+            browser.awaitText("#keys", "Parcel");
+        }
+    }
+
+    @Test
+    void beforeMidnightANumberShowsTodaysCounterWithItsDate() {
+        // Ten in the evening there, so the date cannot turn during the test.
+        ZoneOffset zone = ZoneOffset.ofHours(
+                Math.floorMod(34 - LocalTime.now(ZoneOffset.UTC).getHour(), 24) - 12);
+        String today = LocalDate.now(zone).format(DateTimeFormatter.ofPattern("yyyyMMdd", Locale.ROOT));
+        String tomorrow = LocalDate.now(zone).plusDays(1).format(DateTimeFormatter.ofPattern("yyyyMMdd", Locale.ROOT));
+        database.execute("INSERT INTO id_number VALUES ('order', 1, 'A{date:yyyyMMdd}{n:6}', ?, '')", zone.getId());
+        admin.createKey("order#" + today, 4_321, KeySettings.NONE);
+        admin.createKey("order#" + tomorrow, 7, KeySettings.NONE);
+        server.keys.numbers("order", "A{date:yyyyMMdd}{n:6}", zone).next();
+        long counter = database.queryLong("SELECT MAX(next_value) FROM id_segment WHERE name LIKE 'order#%'");
+        open();
+
+        browser.awaitText("#keys", "order#", today, Figures.count(counter));
     }
 
     @Test

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Prints keys, one a line. A number shows its latest period after its name. */
+/** Prints keys, one a line. A number shows its current period after its name. */
 public final class KeyTable {
     private KeyTable() {}
 

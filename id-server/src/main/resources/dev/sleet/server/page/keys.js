@@ -75,7 +75,8 @@ function showStored(keys, text) {
 function noKeys(text) {
   if (text) return empty(`No key contains “${text}”.`);
   if (earlierPages.length > 0) return empty('There are no more keys.');
-  return empty('There are no keys yet. Create one with ', element('code', {}, 'sleet key create order'),
+  return element('p', { id: 'first-key', class: 'empty' },
+    'There are no keys yet. Create one with ', element('code', {}, 'sleet key create order'),
     '. If this server was given a database, give the command the same one.');
 }
 

@@ -38,6 +38,7 @@ async function refresh() {
 function showLive(report) {
   last = { report, at: Date.now() };
   state.page = 'live';
+  state.leafAlloc = report.server.leafAlloc;
   show('pulse', status('Live', 'ok'));
   show('identity', `namespace ${report.server.namespace}`);
   show('notice', report.server.notice);

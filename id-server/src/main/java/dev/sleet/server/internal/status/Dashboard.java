@@ -131,6 +131,7 @@ public final class Dashboard {
                 served.generator().namespace(),
                 served.generator().layout(),
                 served.notice(),
+                served.allocator().isLeafAlloc(),
                 stopping.getAsBoolean(),
                 generator,
                 database,

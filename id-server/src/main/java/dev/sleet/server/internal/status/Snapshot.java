@@ -19,6 +19,7 @@ record Snapshot(
         String namespace,
         IdLayout layout,
         @Nullable String notice,
+        boolean leafAlloc,
         boolean stopping,
         HybridStatus generator,
         DatabaseStatus database,

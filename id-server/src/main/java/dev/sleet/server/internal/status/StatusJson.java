@@ -66,6 +66,7 @@ final class StatusJson {
                 .put("namespace", now.namespace())
                 .put("layout", Figures.layout(now.layout()))
                 .put("notice", now.notice())
+                .put("leafAlloc", now.leafAlloc())
                 .put("mode", generator.mode())
                 .put("cause", generator.cause())
                 .put("canIssue", generator.canIssueSoon())
