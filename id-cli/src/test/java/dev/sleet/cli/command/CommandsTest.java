@@ -102,14 +102,14 @@ class CommandsTest {
     }
 
     @Test
-    void statusWarnsOfASettingThatCanLoseCommits() {
+    void statusDoesNotWarnOfASettingThatSleetOverrides() {
         try (TestDatabase db = Run.migrated(Engine.SQLITE)) {
             assertThat(Run.on(db, "status", "--check").succeeded().out()).contains("No warnings");
         }
         try (TestDatabase db = Run.migrated(Engine.POSTGRESQL)) {
             db.execute("ALTER DATABASE " + db.name() + " SET synchronous_commit = off");
 
-            assertThat(Run.on(db, "status").succeeded().out()).contains("With synchronous_commit=off");
+            assertThat(Run.on(db, "status", "--check").succeeded().out()).contains("No warnings");
         }
     }
 
