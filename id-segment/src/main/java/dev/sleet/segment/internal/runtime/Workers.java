@@ -97,6 +97,17 @@ public final class Workers {
         }
     }
 
+    /** After a close, waits until the tasks in hand have ended, or until {@code System.nanoTime()} reaches the deadline. */
+    public synchronized void awaitEnd(long deadlineNanos) {
+        try {
+            while (threads > 0 && deadlineNanos - System.nanoTime() > 0) {
+                TimeUnit.NANOSECONDS.timedWait(this, deadlineNanos - System.nanoTime());
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
     private void serve() {
         while (true) {
             try {
@@ -131,6 +142,7 @@ public final class Workers {
         Job<?> job = closed ? null : jobs.poll();
         if (job == null) {
             threads--;
+            notifyAll();
         }
         return job;
     }

@@ -77,4 +77,8 @@ final class GuardQueue {
         waiter.close();
         attempts.close();
     }
+
+    void awaitEnd(long deadlineNanos) {
+        attempts.awaitEnd(deadlineNanos);
+    }
 }

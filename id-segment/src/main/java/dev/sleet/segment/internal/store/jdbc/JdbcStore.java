@@ -145,12 +145,17 @@ public final class JdbcStore implements Store {
 
     @Override
     public void close() {
+        long startNanos = System.nanoTime();
         closed = true;
         guardQueue.close();
         workers.values().forEach(Workers::close);
+        // Running transactions get half of the time, as the pool logs a stack trace for each one that it has to abort.
+        long abortAtNanos = startNanos + CLOSE_PATIENCE.toNanos() / 2;
+        guardQueue.awaitEnd(abortAtNanos);
+        workers.values().forEach(queue -> queue.awaitEnd(abortAtNanos));
         threads.interrupt();
         // On a thread of its own, because the pool waits for connections that a dead server leaves hanging.
         threads.named("close").newThread(sessions::close).start();
-        threads.awaitEnd(CLOSE_PATIENCE);
+        threads.awaitEnd(CLOSE_PATIENCE.minusNanos(System.nanoTime() - startNanos));
     }
 }
