@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sleet.core.IdGenerator;
 import dev.sleet.core.internal.Events;
+import dev.sleet.core.internal.Timeline;
 import dev.sleet.segment.internal.database.Backend;
 import dev.sleet.segment.internal.keys.CounterRules;
 import dev.sleet.segment.internal.keys.KeyBuffer;
@@ -94,6 +95,32 @@ class DroppedValuesTest {
         store.next().finish();
 
         assertThat(call.getNow(null)).startsWith(201);
+    }
+
+    @Test
+    void noDroppedValueIsIssuedWhileOtherThreadsDrawAndLoad() {
+        try (Backend real = new Backend(store, Timeline.system(), time)) {
+            KeyRegistry shared = new KeyRegistry(
+                    real,
+                    new KeyRegistry.Settings(CounterTable.ID_SEGMENT, STEPS_OF_100, true, 10, Draws.PATIENCE),
+                    real.events(Events.NO_LISTENER));
+            IdGenerator ids = shared.handleOf("order");
+
+            Draws.assertEachRisesAndNoneRepeats(Draws.atOnce(4, thread -> {
+                long[] drawn = new long[2_000];
+                for (int i = 0; i < drawn.length; i++) {
+                    long dropped = 0;
+                    if (i % 50 == thread) {
+                        dropped = real.status().grants() * 100;
+                        shared.dropValues();
+                    }
+                    drawn[i] =
+                            thread % 2 == 0 ? ids.nextId() : ids.nextIdsAsync(7).join()[0];
+                    assertThat(drawn[i]).isGreaterThan(dropped);
+                }
+                return drawn;
+            }));
+        }
     }
 
     @Test
