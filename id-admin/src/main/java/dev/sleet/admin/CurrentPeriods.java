@@ -5,6 +5,8 @@ import dev.sleet.segment.internal.store.CounterRow;
 import dev.sleet.segment.internal.store.CounterTable;
 import dev.sleet.segment.internal.store.NumberRow;
 import dev.sleet.segment.internal.store.Tables;
+import dev.sleet.segment.internal.template.NumberForm;
+import dev.sleet.segment.internal.template.Template;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +21,7 @@ final class CurrentPeriods {
     /** By the name of a number's settings, the name of its current period's row. */
     private final Map<String, String> currentNames = new HashMap<>();
 
+    private final Map<String, NumberForm> forms = new HashMap<>();
     private final Map<String, CounterRow> currentRows;
 
     CurrentPeriods(Tables tables, List<CounterRow> page) {
@@ -33,6 +36,7 @@ final class CurrentPeriods {
             // The newest form comes last, and so wins.
             for (NumberRow row : tables.numbers().read(numbers)) {
                 String settings = Names.settingsOfNumber(row.key());
+                forms.put(settings, row.form());
                 currentNames.put(settings, settings + row.form().dateDigitsAt(nowMillis));
             }
         }
@@ -51,12 +55,19 @@ final class CurrentPeriods {
                 ? tables.keyIndex().periodsOf(Names.keyOf(row.name()), 1)
                 : List.of();
         return latest.isEmpty()
-                ? Key.of(row, null)
+                ? Key.of(row)
                 : withCounter(row, latest.get(0).name(), latest.get(0).next());
     }
 
-    private static Key withCounter(CounterRow settings, String counterName, long next) {
+    private Key withCounter(CounterRow settings, String counterName, long next) {
+        NumberForm form = forms.get(settings.name());
+        Template template = form == null ? null : Template.parse(form.template());
+        // A plain counter grows by a digit when its width is full, but a scrambled one ends there.
+        long lastInWidth = template != null && template.isScrambled() ? template.range() - 1 : Long.MAX_VALUE;
         String digits = counterName.substring(settings.name().length());
-        return Key.of(new CounterRow(settings.name(), next, settings.overrides()), digits.isEmpty() ? null : digits);
+        return Key.of(
+                new CounterRow(settings.name(), next, settings.overrides()),
+                digits.isEmpty() ? null : digits,
+                lastInWidth);
     }
 }

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
@@ -80,7 +81,9 @@ final class FleetRules {
 
     static Optional<Finding> ofKey(Key key) {
         String subject = (key.isNumber() ? "The number " : "The key ") + key.name();
-        String raise = "If its columns can hold more, raise its maximum with `sleet key set`.";
+        String raise = Objects.equals(key.limit(), key.maxValue())
+                ? "If its columns can hold more, raise its maximum with `sleet key set`."
+                : "Widen {scrambled} in its template.";
         if (key.isUsedUp()) {
             return Optional.of(Finding.critical(subject + " is used up.", null)
                     .withDetail("Calls fail as soon as a process has issued what it holds. " + raise));

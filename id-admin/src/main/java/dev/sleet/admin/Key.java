@@ -13,8 +13,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name the key; a number's ends in {@code #}
  * @param next the first value that has not been granted; for a number, in its current period
- * @param headroom how many values lie from there up to the maximum
+ * @param headroom how many values lie from there up to its limit
  * @param maxValue the highest value that may be granted
+ * @param limit the highest value that can be issued: {@code maxValue}, or less if a scrambled number's width ends first
  * @param minStep the first and smallest segment
  * @param maxStep the size that segments can grow to
  * @param prefetchAt the share of a segment whose use starts the next load
@@ -26,6 +27,7 @@ public record Key(
         long next,
         long headroom,
         @Nullable Long maxValue,
+        @Nullable Long limit,
         @Nullable Long minStep,
         @Nullable Long maxStep,
         @Nullable Double prefetchAt,
@@ -62,13 +64,19 @@ public record Key(
         return period == null ? name : name + period;
     }
 
-    static Key of(CounterRow row, @Nullable String period) {
+    static Key of(CounterRow row) {
+        return of(row, null, Long.MAX_VALUE);
+    }
+
+    /** @param lastInWidth the highest value that a number can print */
+    static Key of(CounterRow row, @Nullable String period, long lastInWidth) {
         Overrides set = row.overrides();
         return new Key(
                 row.name(),
                 row.next(),
-                Math.max(0, row.maxValue() - row.next() + 1),
+                Math.max(0, Math.min(row.maxValue(), lastInWidth) - row.next() + 1),
                 set.maxValue(),
+                lastInWidth < row.maxValue() ? Long.valueOf(lastInWidth) : set.maxValue(),
                 set.minStep(),
                 set.maxStep(),
                 set.prefetchAt(),

@@ -94,8 +94,7 @@ final class Keys {
 
     /** Returns the keys and numbers that are nearly used up, those with the fewest values left first. */
     static List<Key> low(Tables tables, int limit) {
-        Stream<CounterRow> boundedNumbers = tables.keyIndex().numbers().stream()
-                .filter(row -> row.overrides().maxValue() != null);
+        Stream<CounterRow> boundedNumbers = tables.keyIndex().boundedNumbers().stream();
         return keysOf(
                         tables,
                         Stream.concat(tables.keyIndex().nearlyUsedUp(limit).stream(), boundedNumbers)
@@ -134,7 +133,7 @@ final class Keys {
         CounterRow changed = ledger.changeSettings(
                         key.name(),
                         row -> {
-                            KeySettings wanted = change.apply(Key.of(row, null).settings());
+                            KeySettings wanted = change.apply(Key.of(row).settings());
                             refuseSettingsOfPeriod(key.name(), wanted);
                             if (!Objects.equals(
                                     wanted.maxValue(), row.overrides().maxValue())) {

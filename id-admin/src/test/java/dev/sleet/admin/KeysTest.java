@@ -102,6 +102,26 @@ class KeysTest {
         }
     }
 
+    @ParameterizedTest
+    @EnumSource
+    void aScrambledNumberIsUsedUpAtTheEndOfItsWidthAndAPlainOneIsNot(Engine engine) {
+        try (AdminFixture on = AdminFixture.on(engine)) {
+            List.of("plain#", "ticket#").forEach(name -> on.insertCounter(name, 1_000_000));
+            on.db()
+                    .execute(
+                            "INSERT INTO id_number VALUES ('plain', 1, 'P{n:6}', 'Z', ''), ('ticket', 1, 'T{scrambled:6}', 'Z', 'f')");
+
+            assertThat(on.admin().key("ticket"))
+                    .extracting(Key::limit, Key::maxValue)
+                    .containsExactly(999_999L, null);
+            assertThat(on.admin().overview().warnings())
+                    .filteredOn(warning -> warning.contains("used up"))
+                    .singleElement()
+                    .asString()
+                    .contains("ticket# is used up", "Widen {scrambled}");
+        }
+    }
+
     @Test
     void listsMoreKeysThanOnePageHolds() {
         try (AdminFixture on = AdminFixture.on(Engine.SQLITE)) {

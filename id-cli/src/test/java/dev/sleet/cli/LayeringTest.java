@@ -47,6 +47,7 @@ class LayeringTest {
             "mayUpdate",
             "namespace",
             "namespaces",
+            "boundedNumbers",
             "nearlyUsedUp",
             "numbers",
             "page",

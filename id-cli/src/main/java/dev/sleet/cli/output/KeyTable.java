@@ -18,7 +18,7 @@ public final class KeyTable {
                     key.period() == null ? key.name() : key.name() + " (" + key.period() + ")",
                     Figures.count(key.next()),
                     Figures.count(key.headroom()),
-                    ifSet(key.maxValue(), Figures::count),
+                    ifSet(key.limit(), Figures::count),
                     ifSet(key.minStep(), Figures::count),
                     ifSet(key.maxStep(), Figures::count),
                     ifSet(key.prefetchAt(), Figures::share),

@@ -21,8 +21,8 @@ public interface KeyIndex {
     /** Returns the plain keys that are nearly used up, those with the fewest values left first. It reads every row. */
     List<CounterRow> nearlyUsedUp(int limit);
 
-    /** Returns the settings row of every number. It reads every row. */
-    List<CounterRow> numbers();
+    /** Returns the settings row of each number that has a maximum or is scrambled, and perhaps others. It reads every row. */
+    List<CounterRow> boundedNumbers();
 
     /** Returns the rows of a number's periods, from the highest name down. */
     List<CounterRow> periodsOf(String key, int limit);

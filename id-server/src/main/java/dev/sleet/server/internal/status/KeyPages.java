@@ -140,7 +140,7 @@ final class KeyPages {
                 .put("name", key.name())
                 .put("next", Long.toString(key.next()))
                 .put("headroom", Long.toString(key.headroom()))
-                .put("maxValue", Objects.toString(key.maxValue(), null))
+                .put("maxValue", Objects.toString(key.limit(), null))
                 .put("period", key.period())
                 .put("settings", describe(key.settings()))
                 .put("nearlyUsedUp", key.isNearlyUsedUp())

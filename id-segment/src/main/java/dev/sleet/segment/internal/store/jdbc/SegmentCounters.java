@@ -146,8 +146,9 @@ final class SegmentCounters implements Counters, KeyIndex {
     }
 
     @Override
-    public List<CounterRow> numbers() {
-        return query(ROWS + " WHERE name LIKE '%#'");
+    public List<CounterRow> boundedNumbers() {
+        return query(ROWS + " WHERE name LIKE '%#' AND (max_value IS NOT NULL OR REPLACE(name, '#', '') IN"
+                + " (SELECT n.name FROM id_number n WHERE n.fingerprint <> ''))");
     }
 
     @Override

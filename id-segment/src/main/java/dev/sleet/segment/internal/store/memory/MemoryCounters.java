@@ -102,7 +102,7 @@ final class MemoryCounters implements Counters, KeyIndex {
     }
 
     @Override
-    public List<CounterRow> numbers() {
+    public List<CounterRow> boundedNumbers() {
         return listed(rows, "")
                 .filter(row -> Names.isNumberSettings(row.name()))
                 .toList();
