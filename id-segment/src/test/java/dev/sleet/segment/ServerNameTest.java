@@ -1,21 +1,27 @@
 package dev.sleet.segment;
 
+import static dev.sleet.segment.Requests.insertKey;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.sleet.segment.internal.database.Backend;
 import dev.sleet.segment.internal.store.ServerName;
 import dev.sleet.segment.internal.store.Store;
 import dev.sleet.testkit.DatabaseProcess;
 import dev.sleet.testkit.Engine;
+import dev.sleet.testkit.GaleraCluster;
+import dev.sleet.testkit.MySqlGroup;
 import dev.sleet.testkit.MySqlProcess;
 import dev.sleet.testkit.PostgreSqlProcess;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What real servers show of their names. */
 class ServerNameTest {
@@ -88,6 +94,88 @@ class ServerNameTest {
             assertThat(after).usingRecursiveComparison().ignoringFields("start").isEqualTo(before);
             assertThat(after.isDurable()).isTrue();
         }
+    }
+
+    @Tag("slow")
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void theMembersOfAGroupShareOneName(boolean severalWriters) {
+        try (MySqlGroup group = severalWriters ? MySqlGroup.multiPrimary() : MySqlGroup.singlePrimary();
+                Site site = Site.on(group.primaries().get(0))) {
+            site.connect().migrate();
+            group.awaitCaughtUp();
+
+            assertOneCluster(site, group.members(), severalWriters, "group", "bootstrap");
+
+            MySqlProcess stale = group.members().get(2);
+            IdDatabase db = site.connect(stale.sameAs(site.sql).url());
+            String before = nameOf(db).parts().get("bootstrap");
+            group.isolate(stale);
+            group.bootstrapFrom(stale);
+            assertThat(nameOf(db).parts().get("bootstrap")).isNotEmpty().isNotEqualTo(before);
+        }
+    }
+
+    @Tag("slow")
+    @Test
+    void theNodesOfAGaleraClusterShareOneNameAndAHostListPassesOverOneThatIsCutOff() {
+        assumeTrue(GaleraCluster.isInstalled(), "Galera is not installed");
+        try (GaleraCluster cluster = GaleraCluster.start();
+                Site site = Site.on(cluster.members().get(0))) {
+            site.connect().migrate();
+            cluster.awaitCaughtUp();
+            assertOneCluster(site, cluster.members(), true, "cluster");
+            DatabaseProcess cutOff = cluster.members().get(0);
+            ServerName before = nameOf(site.connect());
+
+            cluster.isolate(cutOff);
+
+            assertThat(insertKey(site.connect(cluster.urlOfAllMembers(site.sql)), "order"))
+                    .isTrue();
+            cluster.bootstrapFrom(cutOff);
+            ServerName after = nameOf(site.connect());
+            assertThat(after.start()).isNotEqualTo(before.start());
+            assertThat(after.parts()).isEqualTo(before.parts());
+            assertThat(site.sql.queryLong("SELECT COUNT(*) FROM id_segment"))
+                    .as("on the stale node")
+                    .isZero();
+        }
+    }
+
+    @Tag("slow")
+    @Test
+    void aHostListPassesOverAServerWhoseEngineIsReadOnly() {
+        try (MySqlProcess reader = MySqlProcess.start();
+                MySqlProcess writer = MySqlProcess.start();
+                Site site = new Site(writer.createDatabase())) {
+            reader.execute("CREATE DATABASE " + site.sql.name());
+            reader.restartWith("--innodb-read-only", "--init-file=/dev/null");
+            assertThat(reader.query("SELECT CONCAT(@@read_only, @@innodb_read_only)"))
+                    .isEqualTo("01");
+
+            site.connect(site.sql.url().replace("//", "//127.0.0.1:" + reader.port() + ","))
+                    .migrate();
+
+            assertThat(site.sql.queryLong("SELECT COUNT(*) FROM id_guard")).isOne();
+        }
+    }
+
+    private static void assertOneCluster(
+            Site site, List<? extends DatabaseProcess> members, boolean hasPeers, String... parts) {
+        List<ServerName> names = members.stream()
+                .map(member -> nameOf(site.connect(member.sameAs(site.sql).url())))
+                .toList();
+        assertThat(names).map(ServerName::member).doesNotHaveDuplicates();
+        assertThat(names).allSatisfy(name -> {
+            assertThat(name.parts())
+                    .containsOnlyKeys(parts)
+                    .isEqualTo(names.get(0).parts());
+            assertThat(name.identity())
+                    .startsWith(parts[0] + " ")
+                    .isEqualTo(names.get(0).identity());
+            assertThat(name.hasPeers()).isEqualTo(hasPeers);
+            assertThat(name.isDurable()).isTrue();
+        });
     }
 
     private static ServerName nameOf(IdDatabase db) {

@@ -2,6 +2,7 @@ package dev.sleet.segment;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.sleet.core.IdEvent;
+import dev.sleet.testkit.DatabaseProcess;
 import dev.sleet.testkit.Engine;
 import dev.sleet.testkit.Relay;
 import dev.sleet.testkit.TestDatabase;
@@ -24,7 +25,16 @@ final class Site implements AutoCloseable {
     private final Deque<AutoCloseable> opened = new ArrayDeque<>();
 
     Site(TestDatabase sql) {
-        this.sql = keep(sql);
+        this(sql, true);
+    }
+
+    private Site(TestDatabase sql, boolean dropsAtClose) {
+        this.sql = dropsAtClose ? keep(sql) : sql;
+    }
+
+    /** Returns an empty database that goes with its private server, which may be dead by the close. */
+    static Site on(DatabaseProcess server) {
+        return new Site(server.createDatabase(), false);
     }
 
     static Site empty(Engine engine) {

@@ -11,12 +11,14 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A private database server on loopback, which a test may reconfigure, kill and restart. It ends with the JVM. */
@@ -34,6 +36,7 @@ public abstract sealed class DatabaseProcess implements AutoCloseable
     private final Server server;
     private final ScratchDirectory directory;
     private final Map<String, String> environment;
+    private final List<String> laterOptions = new ArrayList<>();
     private final Thread exitHook = new Thread(this::discard, "database-stop");
     private volatile @Nullable Process process;
 
@@ -99,11 +102,11 @@ public abstract sealed class DatabaseProcess implements AutoCloseable
         }
     }
 
-    /** Shuts the server down cleanly, and keeps its data. PostgreSQL first waits for its clients to leave. */
+    /** Shuts the server down cleanly, and keeps its data. */
     public synchronized void stop() {
         Process running = process;
         if (running != null) {
-            running.destroy();
+            askToStop(running);
             Patience.await(server + " to stop", () -> !running.isAlive());
         }
     }
@@ -111,11 +114,18 @@ public abstract sealed class DatabaseProcess implements AutoCloseable
     /** Stops the server if it runs, starts it on the same data, and returns once it answers. */
     public synchronized void restart() {
         stop();
-        Process started = launch(serverCommand());
+        Process started = launch(
+                Stream.concat(serverCommand().stream(), laterOptions.stream()).toList());
         Patience.await(server + " to start", () -> answers() || !started.isAlive());
         if (!started.isAlive()) {
             throw new IllegalStateException("The server did not start. Its log:\n" + log());
         }
+    }
+
+    /** Restarts the server with further options, which it keeps. */
+    public synchronized void restartWith(String... options) {
+        laterOptions.addAll(List.of(options));
+        restart();
     }
 
     /** Kills the server and deletes its data. */
@@ -126,6 +136,29 @@ public abstract sealed class DatabaseProcess implements AutoCloseable
     }
 
     abstract List<String> serverCommand();
+
+    /** Returns the command that writes a dump of a database to its output. */
+    abstract List<String> dumpCommand(String database);
+
+    /** Returns the command that runs the SQL of its input on a database. */
+    abstract List<String> clientCommand(String database);
+
+    void askToStop(Process running) {
+        running.destroy();
+    }
+
+    /** Returns a command that runs one of MySQL's or MariaDB's clients as the administrator. */
+    final List<String> mySqlTool(Path program, String... arguments) {
+        List<String> command = new ArrayList<>(List.of(
+                program.toString(),
+                "--no-defaults",
+                "--protocol=TCP",
+                "--host=" + Server.LOOPBACK,
+                "--port=" + port(),
+                "--user=" + server.user()));
+        command.addAll(List.of(arguments));
+        return command;
+    }
 
     /** Has {@code prepareData} fill the data directory, and starts the server. Nothing is left behind if that fails. */
     final void firstStart(Preparation prepareData) {

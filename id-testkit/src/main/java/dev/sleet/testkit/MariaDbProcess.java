@@ -8,18 +8,23 @@ import java.util.List;
 import java.util.Map;
 
 /** A private MariaDB server from its Maven artifact, which can be a primary or a replica. */
-final class MariaDbProcess extends DatabaseProcess {
+public final class MariaDbProcess extends DatabaseProcess {
     static final String ADMINISTRATOR = "admin";
 
     private final List<String> options;
 
-    private MariaDbProcess(List<String> options) {
-        super(Engine.MYSQL, ADMINISTRATOR, "mariadb", Map.of());
+    private MariaDbProcess(Map<String, String> environment, List<String> options) {
+        super(Engine.MYSQL, ADMINISTRATOR, "mariadb", environment);
         this.options = options;
     }
 
-    static MariaDbProcess start(String... options) {
-        MariaDbProcess mariaDb = new MariaDbProcess(List.of(options));
+    /** Starts an empty server on a free loopback port, with these further options, and returns once it answers. */
+    public static MariaDbProcess start(String... options) {
+        return start(Map.of(), options);
+    }
+
+    static MariaDbProcess start(Map<String, String> environment, String... options) {
+        MariaDbProcess mariaDb = new MariaDbProcess(environment, List.of(options));
         mariaDb.firstStart(mariaDb::initialise);
         return mariaDb;
     }
@@ -46,11 +51,22 @@ final class MariaDbProcess extends DatabaseProcess {
         return command;
     }
 
+    @Override
+    List<String> dumpCommand(String database) {
+        return mySqlTool(
+                EmbeddedMariaDb.home().resolve("bin/mariadb-dump"), "--skip-ssl", "--single-transaction", database);
+    }
+
+    @Override
+    List<String> clientCommand(String database) {
+        return mySqlTool(EmbeddedMariaDb.home().resolve("bin/mariadb"), "--skip-ssl", database);
+    }
+
     private void initialise() throws IOException {
         Files.write(
                 directory().resolve("init.sql"),
                 List.of(
-                        "SET sql_log_bin = 0;",
+                        "SET sql_log_bin = 0, wsrep_on = OFF;",
                         "GRANT ALL ON *.* TO %s@'%s' IDENTIFIED BY '%s' WITH GRANT OPTION;"
                                 .formatted(ADMINISTRATOR, Server.LOOPBACK, PASSWORD)));
         // The installation takes a file lock, which two threads of one JVM cannot wait for.

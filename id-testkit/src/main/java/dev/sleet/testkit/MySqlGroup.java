@@ -57,6 +57,21 @@ public final class MySqlGroup implements AutoCloseable {
         }
     }
 
+    /** Takes a member out of the group. It still answers reads, and the others go on without it. */
+    public void isolate(MySqlProcess member) {
+        member.execute("STOP GROUP_REPLICATION");
+    }
+
+    /** Kills the other members, and starts the group again from one that was isolated. What it missed is lost. */
+    public void bootstrapFrom(MySqlProcess member) {
+        members.stream().filter(other -> !other.equals(member)).forEach(MySqlProcess::kill);
+        member.execute(
+                "SET GLOBAL group_replication_bootstrap_group = ON",
+                "START GROUP_REPLICATION",
+                "SET GLOBAL group_replication_bootstrap_group = OFF");
+        Patience.await("the member to take writes", () -> primaries().contains(member));
+    }
+
     /** Returns a URL that names every member, so that the driver goes on to the next if one fails. */
     public String urlOfAllMembers(TestDatabase database) {
         return database.url().replaceFirst("//[^/]+/", "//" + addresses() + "/");

@@ -75,6 +75,16 @@ public final class MySqlProcess extends DatabaseProcess {
         return command;
     }
 
+    @Override
+    List<String> dumpCommand(String database) {
+        return mySqlTool(mysqld.resolveSibling("mysqldump"), "--single-transaction", "--set-gtid-purged=OFF", database);
+    }
+
+    @Override
+    List<String> clientCommand(String database) {
+        return mySqlTool(mysqld.resolveSibling("mysql"), database);
+    }
+
     private void prepareData() throws IOException {
         Files.write(
                 directory().resolve("init.sql"),

@@ -84,6 +84,34 @@ public final class PostgreSqlProcess extends DatabaseProcess {
         return command;
     }
 
+    @Override
+    List<String> dumpCommand(String database) {
+        return List.of(PROGRAMS.resolve("pg_dump").toString(), "--clean", "--if-exists", login(database));
+    }
+
+    @Override
+    List<String> clientCommand(String database) {
+        return List.of(PROGRAMS.resolve("psql").toString(), "--no-psqlrc", "--set=ON_ERROR_STOP=1", login(database));
+    }
+
+    /** The usual signal would have the server wait for its clients to leave. */
+    @Override
+    void askToStop(Process running) {
+        try {
+            new ProcessBuilder(command("pg_ctl", "stop", "--mode=fast", "--no-wait"))
+                    .directory(directory().toFile())
+                    .start()
+                    .onExit()
+                    .join();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private String login(String database) {
+        return "--dbname=host=%s port=%d user=%s dbname=%s".formatted(Server.LOOPBACK, port(), ADMINISTRATOR, database);
+    }
+
     private void initialise() throws IOException {
         handOverDirectory();
         Path password = Files.writeString(directory().resolve("password"), PASSWORD);

@@ -10,11 +10,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param identity the text that Sleet 0.2.0 computes for {@code server_identity}, or null if it computes none
  * @param parts what tells this database from a copy of it, in order of key. Keys and values are printable ASCII with no
- *     {@code =} or {@code ;}, and come to at most 600 characters. A part that this account cannot read is left out
+ *     {@code =} or {@code ;}, and come to at most 600 characters. A part that this account cannot read is left out. A member of a
+ *     synchronous cluster has only the parts that all members share
  * @param member the server that answered; empty if that cannot be read
  * @param start changes at each restart of that server, and at each change in a Galera cluster's membership; empty if
  *     it cannot be read
- * @param hasPeers whether other servers take writes too. The parts are then only those that all of them share
+ * @param hasPeers whether other servers take writes too
  * @param isDurable false if a crash may lose commits
  */
 public record ServerName(

@@ -96,15 +96,15 @@ final class MySqlName implements NameColumns {
             knownStart = new KnownStart(Long.parseLong(run), Long.parseLong(start));
         }
         Map<String, String> parts = sharedParts(values);
-        boolean hasPeers = !parts.isEmpty();
+        boolean isCluster = !parts.isEmpty();
         String membership = values.get("membership");
         return new ServerName(
                 identity(values),
-                hasPeers ? parts : ownParts(values),
+                isCluster ? parts : ownParts(values),
                 NameColumns.plain(requireNonNullElse(values.get("host"), "")),
-                requireNonNullElse(start, "") + (hasPeers && membership != null ? "/" + membership : ""),
-                hasPeers,
-                "1".equals(values.get("durable")));
+                requireNonNullElse(start, "") + (isCluster && membership != null ? "/" + membership : ""),
+                parts.containsKey("cluster") || (isCluster && !"1".equals(values.get("onePrimary"))),
+                isCluster || "1".equals(values.get("durable")));
     }
 
     @Override
@@ -112,11 +112,11 @@ final class MySqlName implements NameColumns {
         return MySql.isOff(values.get("readOnly")) && MySql.isOff(values.getOrDefault("engineReadOnly", "0"));
     }
 
-    /** Returns the name of the server's cluster, or nothing unless that has several writers. */
+    /** Returns the name of the server's cluster, if it is in one. A synchronous cluster loses nothing when a member fails. */
     private static Map<String, String> sharedParts(Map<String, @Nullable String> values) {
         Map<String, String> parts = new HashMap<>();
         addPart(parts, "cluster", values.get("cluster"));
-        if (values.get("group") != null && "0".equals(values.get("onePrimary"))) {
+        if (values.get("group") != null) {
             addPart(parts, "group", values.get("group"));
             addPart(parts, "bootstrap", values.get("bootstrap"));
         }

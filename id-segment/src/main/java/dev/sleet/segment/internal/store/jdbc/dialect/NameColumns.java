@@ -8,7 +8,15 @@ import org.jspecify.annotations.Nullable;
 /** The SQL expressions that show a server's name, and how their values make one. */
 public interface NameColumns {
     /** The tables whose replacement, as by a restored dump, may have lost commits. */
-    List<String> TABLES = List.of("id_namespace", "id_worker", "id_segment", "id_ceiling", "id_guard", "leaf_alloc");
+    List<String> TABLES = List.of(
+            "id_namespace",
+            "id_worker",
+            "id_segment",
+            "id_ceiling",
+            "id_guard",
+            "id_server",
+            "id_horizon",
+            "leaf_alloc");
 
     /** An expression for a query on {@code id_guard g}. The server may refuse any of them. */
     record Column(String label, String sql) {}
