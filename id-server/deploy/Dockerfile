@@ -1,4 +1,5 @@
-# An image of `sleet serve`. It runs as a user with no privileges, and writes no file. From the checkout:
+# An image of `sleet serve`. It runs as a user with no privileges, and on MySQL, MariaDB or PostgreSQL writes no file.
+# From the checkout:
 #
 #   ./sleet --version    # builds the archive
 #   docker build -f id-server/deploy/Dockerfile -t sleet id-cli/target

@@ -246,7 +246,10 @@ class ServeTest {
                     .failed(ExitCode.BAD_INPUT, "Asia/Shanghai");
             Run.on(db, Run.words("serve --port 0 --must-exceed 9000000000000000000"))
                     .failed(ExitCode.NEEDS_CHANGE, "9000000000000000000");
-            Run.on(db, Run.words("serve --port 0 --warm-keys typo")).failed(ExitCode.NEEDS_CHANGE, "typo");
+            Run.on(db, Run.words("key create seat --max-value 2")).succeeded();
+            Run.on(db, Run.words("next --key seat --count 2")).succeeded();
+            Run.on(db, Run.words("serve --port 0 --warm-keys seat,typo"))
+                    .failed(ExitCode.NEEDS_CHANGE, "max_value", "typo");
 
             assertThat(db.queryLong("SELECT COUNT(token) FROM id_worker")).isZero();
         }

@@ -120,16 +120,25 @@ public final class ServeCommand implements Callable<Integer> {
         // Leaf's table has no room for the periods of numbers, so those always use Sleet's own.
         Map<String, NumberGenerator> byName =
                 numbers.declareOn(leafAlloc && !numbers.isEmpty() ? wait.get(allocator.leafAlloc(false)::build) : keys);
-        String[] names = warmKeys.stream()
-                .map(InputText::trim)
-                .filter(key -> !key.isEmpty())
-                .toArray(String[]::new);
-        wait.run(() -> warm(() -> keys.warm(names)));
+        wait.run(() -> warmKeys(keys));
         for (NumberGenerator number : byName.values()) {
             wait.run(() -> warm(number::warm));
         }
         HybridIdGenerator.Builder ids = wait.get(() -> generator.builderOn(db, terminal));
         server.serve(db, wait.get(ids.mustExceed(mustExceed).listener(listener)::build), keys, byName);
+    }
+
+    private void warmKeys(SegmentAllocator keys) {
+        List<String> names = warmKeys.stream()
+                .map(InputText::trim)
+                .filter(key -> !key.isEmpty())
+                .toList();
+        try {
+            keys.warm(names.toArray(String[]::new));
+        } catch (ExhaustedException e) {
+            // That is only the first failure, and may hide an unknown key.
+            names.forEach(name -> warm(() -> keys.warm(name)));
+        }
     }
 
     /** One counter that is used up must not keep a restarted server from serving all the others. */
