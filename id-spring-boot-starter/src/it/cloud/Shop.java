@@ -59,6 +59,9 @@ public class Shop {
                 "--server.address=127.0.0.1",
                 "--server.port=0",
                 "--management.endpoint.health.show-details=always",
+                "--management.endpoints.web.exposure.include=health,env,configprops",
+                "--management.endpoint.env.show-values=always",
+                "--management.endpoint.configprops.show-values=always",
                 "--resilience4j.timelimiter.configs.default.timeout-duration=1m",
                 "--sleet.migrate=true",
                 "--sleet.numbers.line.template=L{n:6}")) {
@@ -70,6 +73,8 @@ public class Shop {
             app.getBean(ContextRefresher.class).refresh();
             expect(http.post().uri("/orders"), "\"id\":\"[1-9]\\d+\",\"number\":\"L000004\"");
             expect(http.get().uri("/actuator/health/sleet"), "\"status\":\"UP\"");
+            expect(http.get().uri("/actuator/env"), "\"SLEET_SECRET\":\\{[^}]*\"value\":\"\\*+\"");
+            expect(http.get().uri("/actuator/configprops/sleet"), "\"secret\":\"\\*+\"");
             expect(http.get().uri("/v3/api-docs"), "\"id\":\\{\"type\":\"string\"}");
             System.out.println("stored " + sql.queryForObject("SELECT COUNT(*) FROM line", Long.class) + " rows");
         }

@@ -62,7 +62,9 @@ class HibernateWritePathsTest {
                 Map.of(
                         SleetId.GENERATOR_SETTING, IdGenerator.sequential(FIRST_ID),
                         SleetId.ALLOCATOR_SETTING,
-                                SegmentAllocator.builder(database).build()),
+                                SegmentAllocator.builder(database)
+                                        .autoCreateKeys(true)
+                                        .build()),
                 Primitive.class,
                 Keyed.class,
                 OtherColumn.class,
