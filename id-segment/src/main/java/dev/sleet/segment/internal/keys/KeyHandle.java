@@ -3,6 +3,7 @@ package dev.sleet.segment.internal.keys;
 import dev.sleet.core.IdGenerator;
 import dev.sleet.core.internal.Events;
 import dev.sleet.core.internal.Require;
+import dev.sleet.core.internal.WaitQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -61,7 +62,7 @@ public final class KeyHandle implements IdGenerator {
     public <T> CompletableFuture<T> nextAsync(int count, Function<long[], T> toResult) {
         long[] ids = new long[Require.batchSize(count)];
         return fillFromSegment(ids)
-                ? CompletableFuture.completedFuture(toResult.apply(ids))
+                ? WaitQueue.outcomeOf(() -> toResult.apply(ids))
                 : registry.submit(this, ids, toResult);
     }
 
