@@ -30,7 +30,7 @@ import java.util.stream.Collectors;
 public final class Names {
     /** The first words of the lines. A kind of which the release shows none has been looked for in the wrong way. */
     private static final Set<String> KINDS =
-            Set.of("property", "bean", "health", "meter", "event", "command", "flag", "exit", "field");
+            Set.of("property", "bean", "health", "meter", "event", "command", "flag", "exit", "field", "route", "reply");
 
     private static final Path COMMANDS = Path.of(".ci/compat/commands");
     private static final Pattern FLAGS_IN_HELP = Pattern.compile("(?m)^[ *]{2,6}(-[\\w-]+(?:, -[\\w-]+)*)");
@@ -56,15 +56,20 @@ public final class Names {
         if (!counts.keySet().equals(KINDS)) {
             throw new IllegalStateException("Looked for " + KINDS + " in the release, and found " + counts);
         }
-        List<String> lost =
-                released.stream().filter(line -> !current.contains(line)).toList();
-        lost.forEach(line -> System.out.println("NO LONGER TRUE: " + line));
-        System.out.printf("%d of the release's %d names are lost or changed: %s%n", lost.size(), released.size(), counts);
-        System.exit(lost.isEmpty() ? 0 : 1);
+        // The docs leave the other kinds to --help, the metadata and the server's own description.
+        String docs = Files.readString(Version.released(args).home().resolve("docs.txt"));
+        List<String> lost = released.stream()
+                .filter(line -> !current.contains(line))
+                .filter(line -> !line.startsWith("bean ") || docs.contains(line.substring("bean ".length())))
+                .toList();
+        int unexpected = Breaks.report(lost);
+        System.out.printf("%d of the release's %d names are lost or changed: %s%n", unexpected, released.size(), counts);
+        System.exit(unexpected == 0 ? 0 : 1);
     }
 
     private Set<String> collect() throws IOException, InterruptedException {
         readProperties();
+        readRoutes();
         readHelp("sleet");
         runCommands();
         runBootService();
@@ -72,17 +77,32 @@ public final class Names {
     }
 
     private void readProperties() throws IOException {
-        try (DirectoryStream<Path> starters =
-                        Files.newDirectoryStream(version.home().resolve("starter"), "id-spring-boot-starter-*");
-                FileSystem jar = FileSystems.newFileSystem(starters.iterator().next())) {
-            String metadata = Files.readString(jar.getPath("META-INF/spring-configuration-metadata.json"));
-            for (JsonElement entry :
-                    JsonParser.parseString(metadata).getAsJsonObject().getAsJsonArray("properties")) {
-                JsonObject property = entry.getAsJsonObject();
-                String name = "property " + property.get("name").getAsString();
-                lines.add(property.has("defaultValue") ? name + " defaults to " + property.get("defaultValue") : name);
-                lines.add(name);
+        JsonObject metadata = jsonIn("starter", "id-spring-boot-starter-*", "META-INF/spring-configuration-metadata.json");
+        for (JsonElement entry : metadata.getAsJsonArray("properties")) {
+            JsonObject property = entry.getAsJsonObject();
+            String name = "property " + property.get("name").getAsString();
+            lines.add(property.has("defaultValue") ? name + " defaults to " + property.get("defaultValue") : name);
+            lines.add(name);
+        }
+    }
+
+    /** The server's own tests hold it to this description. */
+    private void readRoutes() throws IOException {
+        JsonObject api = jsonIn("command/lib", "id-server-*", "dev/sleet/server/openapi.json");
+        api.getAsJsonObject("paths").asMap().forEach((path, methods) -> methods.getAsJsonObject()
+                .keySet()
+                .forEach(method -> lines.add("route " + method + " " + path)));
+        api.getAsJsonObject("components").getAsJsonObject("schemas").asMap().forEach((name, schema) -> {
+            if (schema.getAsJsonObject().get("properties") instanceof JsonObject fields) {
+                fields.keySet().forEach(field -> lines.add("reply " + name + " has " + field));
             }
+        });
+    }
+
+    private JsonObject jsonIn(String folder, String jarName, String path) throws IOException {
+        try (DirectoryStream<Path> jars = Files.newDirectoryStream(version.home().resolve(folder), jarName);
+                FileSystem jar = FileSystems.newFileSystem(jars.iterator().next())) {
+            return JsonParser.parseString(Files.readString(jar.getPath(path))).getAsJsonObject();
         }
     }
 

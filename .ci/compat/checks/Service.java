@@ -5,13 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 
 /** A running {@code users.PlainService} on one version's jars. */
 final class Service implements AutoCloseable {
-    static final List<String> SOURCES = List.of("lease", "lane", "js-safe", "ticket", "order");
+    static final List<String> SOURCES = List.of("lease", "lane", "js-safe", "ticket", "order", "number");
 
     private final Version version;
     private final Process process;
@@ -55,8 +54,8 @@ final class Service implements AutoCloseable {
         orders.println("draw\t" + source + "\t" + count);
     }
 
-    List<Long> drawn() throws IOException {
-        return Arrays.stream(reply().split(" ")).map(Long::valueOf).toList();
+    List<String> drawn() throws IOException {
+        return List.of(reply().split(" "));
     }
 
     /** Closes the service's generators, and returns the codes of the events that they raised. */

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sleet.core.IdEvent;
 import dev.sleet.core.IdException;
-import dev.sleet.core.IdGenerator;
 import dev.sleet.core.IdLayout;
 import dev.sleet.hybrid.HybridIdGenerator;
 import dev.sleet.segment.IdDatabase;
@@ -12,13 +11,15 @@ import dev.sleet.segment.SegmentAllocator;
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
 import java.time.Duration;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /**
  * A service without Spring, which obeys one line of its input at a time. The fields of a line are separated by tabs.
@@ -32,7 +33,7 @@ public final class PlainService {
     private static final int STEP = 100;
 
     private final List<IdDatabase> open = new ArrayList<>();
-    private final Map<String, IdGenerator> sources = new HashMap<>();
+    private final Map<String, Supplier<?>> sources = new HashMap<>();
     private final List<String> events = new CopyOnWriteArrayList<>();
 
     public static void main(String[] args) {
@@ -71,11 +72,11 @@ public final class PlainService {
     private String start(IdDatabase database) {
         open.add(database);
         // There are only two worker IDs, so they pass from one version to the other.
-        sources.put("lease", generator(database).workerIds(0, 1).build());
-        sources.put("lane", generator(database).segmentsOnly(true).build());
+        sources.put("lease", generator(database).workerIds(0, 1).build()::nextId);
+        sources.put("lane", generator(database).segmentsOnly(true).build()::nextId);
         sources.put(
                 "js-safe",
-                generator(database).namespace("web").layout(IdLayout.JS_SAFE).build());
+                generator(database).namespace("web").layout(IdLayout.JS_SAFE).build()::nextId);
         SegmentAllocator segments = SegmentAllocator.builder(database)
                 .minStep(STEP)
                 .maxStep(STEP)
@@ -83,8 +84,9 @@ public final class PlainService {
                 .listener(this::hear)
                 .build();
         segments.createKey("ticket", 1);
-        sources.put("ticket", segments.generator("ticket"));
-        sources.put("order", segments.generator("order"));
+        sources.put("ticket", segments.generator("ticket")::nextId);
+        sources.put("order", segments.generator("order")::nextId);
+        sources.put("number", segments.numbers("invoice", "N{date:yyyyMMdd}-{n:9}", ZoneOffset.UTC)::next);
         return "";
     }
 
@@ -96,10 +98,10 @@ public final class PlainService {
         events.add(event.code().name());
     }
 
-    private static String draw(IdGenerator source, int count) {
-        return LongStream.generate(source::nextId)
+    private static String draw(Supplier<?> source, int count) {
+        return Stream.generate(source)
                 .limit(count)
-                .mapToObj(Long::toString)
+                .map(Object::toString)
                 .collect(Collectors.joining(" "));
     }
 

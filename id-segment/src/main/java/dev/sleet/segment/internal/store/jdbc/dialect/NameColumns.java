@@ -16,6 +16,7 @@ public interface NameColumns {
             "id_guard",
             "id_server",
             "id_horizon",
+            "id_number",
             "leaf_alloc");
 
     /** An expression for a query on {@code id_guard g}. The server may refuse any of them. */
