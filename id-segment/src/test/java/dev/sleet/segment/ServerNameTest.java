@@ -8,9 +8,11 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.sleet.segment.internal.database.Backend;
 import dev.sleet.segment.internal.store.ServerName;
 import dev.sleet.segment.internal.store.Store;
+import dev.sleet.testkit.Backup;
 import dev.sleet.testkit.DatabaseProcess;
 import dev.sleet.testkit.Engine;
 import dev.sleet.testkit.GaleraCluster;
+import dev.sleet.testkit.MariaDbProcess;
 import dev.sleet.testkit.MySqlGroup;
 import dev.sleet.testkit.MySqlProcess;
 import dev.sleet.testkit.PostgreSqlProcess;
@@ -77,23 +79,44 @@ class ServerNameTest {
     }
 
     @Tag("slow")
-    @OnServers
-    void aCleanRestartChangesTheStartAlone(Engine engine) {
-        try (DatabaseProcess server = engine == Engine.MYSQL ? MySqlProcess.start() : PostgreSqlProcess.start();
-                Site site = new Site(server.createDatabase())) {
-            ServerName before;
-            try (IdDatabase db = site.connect()) {
-                db.migrate();
-                before = nameOf(db);
-            }
+    @ParameterizedTest
+    @ValueSource(strings = {"MySQL", "MariaDB", "PostgreSQL"})
+    void aCleanRestartChangesTheStartAloneAndADiskCopyChangesTheName(String kind) {
+        try (DatabaseProcess server = start(kind);
+                DatabaseProcess other = start(kind);
+                Site site = Site.on(server)) {
+            IdDatabase db = site.connect();
+            db.migrate();
+            ServerName before = nameOf(db);
+            assertThat(before.parts()).containsKeys("id_segment", "id_server");
+            // MariaDB can start twice in one second, which is as finely as it tells the time.
+            long nextSecondMillis = System.currentTimeMillis() + 1_000;
+            await().until(() -> System.currentTimeMillis() > nextSecondMillis);
 
-            server.restart();
+            Backup.Disk disk = Backup.disk(server);
 
-            ServerName after = nameOf(site.connect());
+            ServerName after = await().ignoreExceptions().until(() -> nameOf(db), name -> true);
             assertThat(after.start()).isNotEqualTo(before.start());
             assertThat(after).usingRecursiveComparison().ignoringFields("start").isEqualTo(before);
             assertThat(after.isDurable()).isTrue();
+
+            disk.restoreOn(other);
+            if (site.sql.engine() == Engine.POSTGRESQL) {
+                // A copy of a running server begins with crash recovery. One of a stopped server shows only a restart.
+                other.kill();
+                other.restart();
+            }
+            assertThat(nameOf(site.connect(other.sameAs(site.sql).url())).parts())
+                    .isNotEqualTo(before.parts());
         }
+    }
+
+    private static DatabaseProcess start(String kind) {
+        return switch (kind) {
+            case "MySQL" -> MySqlProcess.start();
+            case "MariaDB" -> MariaDbProcess.start();
+            default -> PostgreSqlProcess.start();
+        };
     }
 
     @Tag("slow")
