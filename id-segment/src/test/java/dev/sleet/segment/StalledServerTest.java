@@ -85,7 +85,8 @@ class StalledServerTest {
             relay.restore();
 
             assertThat(lost).hasMessageContaining("no reply to a commit");
-            assertThat(insertKey(db, "other")).isTrue();
+            // The pool may have begun to open a spare connection while the relay was silent, and waits for that first.
+            eventually().ignoreExceptions().until(() -> insertKey(db, "other"));
             eventually().until(() -> openTransactions(site) == 0);
         }
     }
