@@ -163,9 +163,10 @@ final class MySqlName implements NameColumns {
         return !variables.contains("server_uuid");
     }
 
+    /** With {@code =} for LIKE, MySQL would read the value while it plans, even in a branch that is not taken. */
     private String status(String name) {
         return "(SELECT variable_value FROM " + (isMariaDb() ? "information_schema" : "performance_schema")
-                + ".global_status WHERE variable_name = '" + name + "')";
+                + ".global_status WHERE variable_name LIKE '" + name + "')";
     }
 
     private static @Nullable String prefixed(String prefix, @Nullable String value) {
