@@ -12,7 +12,15 @@ public final class KeyTable {
 
     public static void print(Terminal terminal, String indent, List<Key> keys) {
         Table table = new Table()
-                .row("key", "next", "headroom", "max value", "min step", "max step", "prefetch at", "segment lifetime");
+                .row(
+                        "key",
+                        "next",
+                        "values left",
+                        "max value",
+                        "min step",
+                        "max step",
+                        "prefetch at",
+                        "segment lifetime");
         for (Key key : keys) {
             table.row(
                     key.period() == null ? key.name() : key.name() + " (" + key.period() + ")",

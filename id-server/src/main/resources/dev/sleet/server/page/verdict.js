@@ -36,7 +36,7 @@ export function showFigures(server, database) {
   show('figures',
     figure('Mode', marked(sentence(server.mode), isFallback && 'warning'), CAUSES[server.cause] ?? sentence(server.cause)),
     figure('Worker ID', hasLease ? String(server.worker) : NOTHING, `up for ${duration(server.uptimeMillis)}`),
-    figure('Lease left', hasLease ? duration(server.leaseLeftMillis) : NOTHING, `${roughCount(server.reserveLeft)} IDs in reserve`),
+    figure('Lease left', hasLease ? duration(server.leaseLeftMillis) : NOTHING, `${roughCount(server.reserveLeft)} in reserve`),
     figure('Clock skew', marked(signedDuration(server.skewMillis), server.skewed && 'warning'),
       database.failing ? 'when last measured' : 'against the database'),
     figure('Database',
