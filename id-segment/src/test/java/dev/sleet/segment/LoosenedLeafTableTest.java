@@ -1,8 +1,12 @@
 package dev.sleet.segment;
 
 import static dev.sleet.segment.Draws.atOnce;
+import static dev.sleet.segment.Draws.singly;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sleet.core.ExhaustedException;
+import dev.sleet.core.IdGenerator;
 import dev.sleet.core.SetupException;
 import dev.sleet.testkit.Engine;
 import java.util.List;
@@ -46,6 +50,26 @@ class LoosenedLeafTableTest {
 
             assertThat(results.get(0)).contains("tag0", defect);
             assertThat(results.subList(1, TAGS)).containsOnly("5");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"MYSQL, INT, 2147483647", "MYSQL, INT UNSIGNED, 4294967295", "POSTGRESQL, INTEGER, 2147483647"})
+    void aTagEndsAtTheTopOfANarrowColumn(Engine engine, String type, long top) {
+        try (Site site = Site.withKeys(engine)) {
+            site.sql.execute(
+                    "CREATE TABLE leaf_alloc (biz_tag VARCHAR(128) PRIMARY KEY, max_id " + type + ", step INT)");
+            site.sql.execute("INSERT INTO leaf_alloc VALUES ('full', ?, 10)", top - 3);
+            String url = engine == Engine.MYSQL
+                    ? site.sql.urlWith("sessionVariables=sql_mode=''&jdbcCompliantTruncation=false")
+                    : site.sql.url();
+            IdGenerator ids =
+                    site.builder(site.connect(url), 10).leafAlloc(true).build().generator("full");
+
+            assertThat(singly(ids, 3)).containsExactly(top - 3, top - 2, top - 1);
+            assertThatThrownBy(ids::nextId)
+                    .isInstanceOf(ExhaustedException.class)
+                    .hasMessageContaining("full");
         }
     }
 }

@@ -12,6 +12,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -28,6 +29,10 @@ final class LeafCounters implements Counters {
             + " (SELECT COUNT(*) FROM leaf_alloc twin WHERE twin.biz_tag = leaf_alloc.biz_tag)";
 
     private static final String ROWS = "SELECT " + COLUMNS + " FROM leaf_alloc";
+
+    /** The bits of each integer type below BIGINT, by the names that drivers give them. */
+    private static final Map<String, Integer> NARROW_TYPES =
+            Map.of("TINYINT", 8, "SMALLINT", 16, "INT2", 16, "MEDIUMINT", 24, "INT", 32, "INTEGER", 32, "INT4", 32);
 
     private final Session session;
     private final ServerFacts facts;
@@ -139,10 +144,23 @@ final class LeafCounters implements Counters {
         } else if (maxId.isEmpty()) {
             defects.put(tag, named + " has no 64-bit number in max_id. Set that above every ID in use.");
         } else {
-            Overrides step = new Overrides(wholeNumber(row.getString(3)).orElse(0), null, null, null, null);
-            return Optional.of(new CounterRow(tag, maxId.getAsLong(), step));
+            Overrides limits =
+                    new Overrides(wholeNumber(row.getString(3)).orElse(0), null, null, null, highestValue(row));
+            return Optional.of(new CounterRow(tag, maxId.getAsLong(), limits));
         }
         return Optional.empty();
+    }
+
+    /** A narrow column makes a tag's maximum. Past it, a lenient MySQL would store less than was granted. */
+    private @Nullable Long highestValue(ResultSet row) throws SQLException {
+        String type = row.getMetaData().getColumnTypeName(2).toUpperCase(Locale.ROOT);
+        Integer bits = NARROW_TYPES.get(type.replace(" UNSIGNED", ""));
+        // SQLite holds 64 bits whatever a column's type is called.
+        if (bits == null || session.dialect().locksWholeFile()) {
+            return null;
+        }
+        // The value after the highest has to fit too.
+        return (1L << (type.endsWith(" UNSIGNED") ? bits : bits - 1)) - 2;
     }
 
     private static OptionalLong wholeNumber(@Nullable String text) {
