@@ -11,7 +11,7 @@ CREATE TABLE IF NOT EXISTS id_server (
     previous_token TEXT NOT NULL DEFAULT '',
     -- The parts of the server's name, as part=value;part=value.
     name TEXT NOT NULL DEFAULT '',
-    -- Checksums of the server and its start, or of each member of a cluster, in the same form.
+    -- A checksum of the server and its start, or one for each member of a cluster.
     starts TEXT NOT NULL DEFAULT '',
     -- 0 if a crash of this server can lose commits.
     durable INTEGER NOT NULL DEFAULT 1,

@@ -15,8 +15,10 @@ module dev.sleet.segment {
     exports dev.sleet.segment.internal to
             dev.sleet.hybrid,
             dev.sleet.admin;
-    exports dev.sleet.segment.internal.ledger to
+    exports dev.sleet.segment.internal.grant to
             dev.sleet.hybrid,
+            dev.sleet.admin;
+    exports dev.sleet.segment.internal.ledger to
             dev.sleet.admin;
     exports dev.sleet.segment.internal.database to
             dev.sleet.hybrid,
@@ -25,7 +27,6 @@ module dev.sleet.segment {
             dev.sleet.hybrid,
             dev.sleet.admin;
     exports dev.sleet.segment.internal.store to
-            dev.sleet.hybrid,
             dev.sleet.admin;
     exports dev.sleet.segment.internal.template to
             dev.sleet.admin;

@@ -6,9 +6,11 @@ import dev.sleet.core.IdException;
 import dev.sleet.core.SetupException;
 import dev.sleet.core.internal.Require;
 import dev.sleet.segment.internal.database.Backend;
+import dev.sleet.segment.internal.grant.CounterTable;
 import dev.sleet.segment.internal.ledger.OperatorLedger;
+import dev.sleet.segment.internal.ledger.OperatorLedger.Raising;
 import dev.sleet.segment.internal.store.CounterRow;
-import dev.sleet.segment.internal.store.CounterTable;
+import dev.sleet.segment.internal.store.HorizonRow.Reach;
 import dev.sleet.segment.internal.store.NamespaceRow;
 import dev.sleet.segment.internal.store.Store;
 import dev.sleet.segment.internal.store.Tables;
@@ -18,10 +20,11 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 
-/** One advance: it fences each namespace as the failover guard would, and raises each key by its margin. */
+/** One advance: a fence that an operator declares. It is applied to every row at once, with the operator's figures. */
 final class Advance {
     /** Few enough that no grant waits long for a lock. */
     private static final int KEYS_PER_TRANSACTION = 50;
@@ -38,7 +41,7 @@ final class Advance {
         this.ledger = ledger;
         this.request = request;
         this.scope = AdvanceScope.read(backend.transactions(), keys, request.keys());
-        this.margins = new Margins(request, scope.guard());
+        this.margins = new Margins(request, scope);
         List<String> missing = backend.transactions().call(Store.Queue.KEYS, scope::missingPrivileges);
         this.missingGrant = missing.isEmpty()
                 ? Optional.empty()
@@ -47,6 +50,11 @@ final class Advance {
     }
 
     AdvanceReport plan() {
+        if (!scope.namespaces().isEmpty() || scope.isFenced(request)) {
+            InstantSource localClock = backend.timeline().wallClock();
+            backend.transactions()
+                    .call(Store.Queue.KEYS, tables -> agreedMillis(tables, localClock, request.maxClockSkew()));
+        }
         return run(false);
     }
 
@@ -61,7 +69,13 @@ final class Advance {
             throw new SetupException(
                     IdException.Reason.PRIVILEGE_MISSING, missingGrant.get(), "Nothing was changed.", null);
         }
-        return run(true);
+        if (!scope.isFenced(request)) {
+            return run(true);
+        }
+        ledger.declareFence(Objects.requireNonNullElse(request.lost(), Duration.ZERO));
+        AdvanceReport report = run(true);
+        ledger.waitOutPause();
+        return report;
     }
 
     private AdvanceReport run(boolean confirmed) {
@@ -96,24 +110,21 @@ final class Advance {
     }
 
     private List<OperatorLedger.Raise> raise(CounterTable table, List<String> names, boolean confirmed) {
+        Raising raising =
+                !confirmed ? Raising.DRY_RUN : scope.isFenced(request) ? Raising.IN_PLACE_OF_JUMP : Raising.PLAIN;
         List<OperatorLedger.Raise> raises = new ArrayList<>();
         for (int from = 0; from < names.size(); from += KEYS_PER_TRANSACTION) {
             List<String> some = names.subList(from, Math.min(names.size(), from + KEYS_PER_TRANSACTION));
             raises.addAll(
-                    ledger.raiseKeys(table, some, key -> margins.of(table, key).value(), confirmed));
+                    ledger.raiseKeys(table, some, key -> margins.of(table, key).value(), raising));
         }
         return raises;
     }
 
     private NamespaceChange fence(NamespaceRow namespace, boolean confirmed) {
-        checkHold(namespace.name());
-        InstantSource localClock = backend.timeline().wallClock();
-        OperatorLedger.Fenced fenced = ledger.fence(
-                namespace,
-                request.leaseHorizon(),
-                request.maxClockSkew(),
-                tables -> agreedMillis(tables, localClock, request.maxClockSkew()),
-                confirmed);
+        Reach least = new Reach(
+                request.leaseHorizon().toMillis(), request.maxClockSkew().toMillis());
+        OperatorLedger.Fenced fenced = ledger.fence(namespace, least, confirmed);
         return new NamespaceChange(
                 namespace.name(),
                 Instant.ofEpochMilli(fenced.heldUntilMillis()),
@@ -122,17 +133,6 @@ final class Advance {
                 fenced.laneTo(),
                 Instant.ofEpochMilli(fenced.laneMillis()),
                 fenced.laneWasAhead());
-    }
-
-    private void checkHold(String namespace) {
-        Duration longest = OperatorLedger.longestHorizon(
-                backend.transactions().call(Store.Queue.KEYS, tables -> tables.workers(namespace)));
-        Duration hold = request.leaseHorizon().plus(request.maxClockSkew());
-        if (longest.compareTo(hold) > 0) {
-            throw new SetupException("A lease in the namespace " + namespace + " runs for " + Figures.duration(longest)
-                    + ", longer than the hold of " + Figures.duration(hold) + ". Give a lease horizon of "
-                    + longest.plusMillis(999).toSeconds() + "s, or more.");
-        }
     }
 
     /** One clock that is behind would fence too little, and one that is far ahead would push the lane for good. */

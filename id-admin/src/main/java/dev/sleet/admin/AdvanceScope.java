@@ -4,12 +4,13 @@ import dev.sleet.core.SetupException;
 import dev.sleet.core.UnknownKeyException;
 import dev.sleet.core.internal.UserText;
 import dev.sleet.segment.internal.Names;
+import dev.sleet.segment.internal.grant.CounterTable;
 import dev.sleet.segment.internal.runtime.Transactions;
 import dev.sleet.segment.internal.store.CounterRow;
-import dev.sleet.segment.internal.store.CounterTable;
 import dev.sleet.segment.internal.store.Counters;
 import dev.sleet.segment.internal.store.GuardReading;
 import dev.sleet.segment.internal.store.NamespaceRow;
+import dev.sleet.segment.internal.store.ServerRow;
 import dev.sleet.segment.internal.store.Store;
 import dev.sleet.segment.internal.store.Tables;
 import java.util.ArrayList;
@@ -31,6 +32,7 @@ record AdvanceScope(
         Map<CounterTable, List<String>> counters,
         List<NamespaceRow> namespaces,
         GuardReading guard,
+        List<ServerRow.Fence> fences,
         List<String> warnings) {
 
     /** @param only the keys to raise alone, or none for everything */
@@ -51,13 +53,22 @@ record AdvanceScope(
         boolean isLeafOnly = !counters.isEmpty()
                 && transactions.call(Store.Queue.KEYS, tables -> tables.lacks(CounterTable.ID_SEGMENT));
         List<NamespaceRow> namespaces = List.of();
-        GuardReading guard = GuardReading.unreadable(GuardReading.Access.NO_TABLES);
+        GuardReading guard = GuardReading.NONE;
+        List<ServerRow.Fence> fences = List.of();
         if (!isLeafOnly) {
             counters.put(CounterTable.ID_SEGMENT, transactions.call(Store.Queue.KEYS, AdvanceScope::ownCounters));
             guard = transactions.call(Store.Queue.KEYS, tables -> tables.guard().read());
+            fences =
+                    transactions.call(Store.Queue.KEYS, tables -> tables.guard().fences());
             namespaces = only.isEmpty() ? transactions.call(Store.Queue.KEYS, Tables::namespaces) : List.of();
         }
-        return new AdvanceScope(only.isEmpty() ? counters : named(counters, only, keys), namespaces, guard, warnings);
+        return new AdvanceScope(
+                only.isEmpty() ? counters : named(counters, only, keys), namespaces, guard, fences, warnings);
+    }
+
+    /** Returns whether the advance fences the whole database, which it cannot while the guard is off. */
+    boolean isFenced(AdvanceRequest request) {
+        return guard.isOn() && request.keys().isEmpty();
     }
 
     List<String> skippedTables() {
@@ -80,8 +91,8 @@ record AdvanceScope(
                 needed.put(table.tableName(), "UPDATE");
             }
         });
-        if (guard.access().canRead() && needed.containsKey("id_segment")) {
-            needed.put("id_ceiling", "UPDATE");
+        if (guard.isOn()) {
+            List.of("id_ceiling", "id_guard", "id_server").forEach(table -> needed.put(table, "UPDATE"));
         }
         return needed.entrySet().stream()
                 .filter(need -> !tables.mayUpdate(need.getKey()))

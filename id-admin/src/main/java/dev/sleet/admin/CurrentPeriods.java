@@ -1,8 +1,8 @@
 package dev.sleet.admin;
 
 import dev.sleet.segment.internal.Names;
+import dev.sleet.segment.internal.grant.CounterTable;
 import dev.sleet.segment.internal.store.CounterRow;
-import dev.sleet.segment.internal.store.CounterTable;
 import dev.sleet.segment.internal.store.NumberRow;
 import dev.sleet.segment.internal.store.Tables;
 import dev.sleet.segment.internal.template.NumberForm;

@@ -68,7 +68,7 @@ final class FleetRules {
                         .withDetail("Migration V2 or one of its grants is missing. See `sleet migrate --print`."));
             case SUSPENDED ->
                 Optional.of(Finding.critical("The database's server keeps changing.", Code.DATABASE_KEEPS_CHANGING));
-            case ACTIVE, SWITCHED_OFF, NOT_CHECKED -> Optional.empty();
+            case ACTIVE, PAUSED, SWITCHED_OFF, NOT_CHECKED -> Optional.empty();
         };
     }
 

@@ -10,7 +10,7 @@ import dev.sleet.core.internal.Require;
 import dev.sleet.segment.IdDatabase;
 import dev.sleet.segment.internal.Names;
 import dev.sleet.segment.internal.database.Backend;
-import dev.sleet.segment.internal.keys.Tuning;
+import dev.sleet.segment.internal.grant.Tuning;
 import dev.sleet.segment.internal.ledger.OperatorLedger;
 import dev.sleet.segment.internal.ledger.SettingsLedger;
 import dev.sleet.segment.internal.store.GuardRow;
@@ -51,9 +51,9 @@ public final class IdAdmin {
 
     private IdAdmin(Backend backend, Events events) {
         this.backend = backend;
-        this.ledger = new OperatorLedger(backend, Tuning.DEFAULT.minStep(), events);
+        this.ledger = new OperatorLedger(backend.ledger(), Tuning.DEFAULT.minStep(), events);
         this.status = new StatusReader(backend);
-        this.keys = new Keys(backend, ledger, events);
+        this.keys = new Keys(backend, ledger);
     }
 
     /** Returns an admin whose events go to the log. It runs no SQL yet, and the caller still closes the database. */
@@ -100,7 +100,7 @@ public final class IdAdmin {
      * @throws SetupException if a migration has not run, the region is set already, or a layout cannot be split so far
      */
     public DatabaseSettings configure(UnaryOperator<DatabaseSettings> change) {
-        SettingsLedger settings = new SettingsLedger(backend);
+        SettingsLedger settings = new SettingsLedger(backend.ledger());
         for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
             GuardRow.Settings read = settings.change(UnaryOperator.identity(), false);
             DatabaseSettings wanted = change.apply(DatabaseSettings.of(read));

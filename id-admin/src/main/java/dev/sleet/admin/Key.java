@@ -1,9 +1,9 @@
 package dev.sleet.admin;
 
 import dev.sleet.segment.internal.Names;
+import dev.sleet.segment.internal.grant.Overrides;
 import dev.sleet.segment.internal.store.CounterRow;
 import dev.sleet.segment.internal.store.KeyIndex;
-import dev.sleet.segment.internal.store.Overrides;
 import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

@@ -1,8 +1,8 @@
 package dev.sleet.admin;
 
 import dev.sleet.core.internal.Require;
-import dev.sleet.segment.internal.keys.Tuning;
-import dev.sleet.segment.internal.store.Overrides;
+import dev.sleet.segment.internal.grant.Overrides;
+import dev.sleet.segment.internal.grant.Tuning;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 

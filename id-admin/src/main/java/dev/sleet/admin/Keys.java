@@ -2,19 +2,14 @@ package dev.sleet.admin;
 
 import dev.sleet.core.UnavailableException;
 import dev.sleet.core.UnknownKeyException;
-import dev.sleet.core.internal.Events;
 import dev.sleet.core.internal.Require;
 import dev.sleet.core.internal.UserText;
 import dev.sleet.segment.internal.Names;
 import dev.sleet.segment.internal.database.Backend;
-import dev.sleet.segment.internal.keys.Tuning;
-import dev.sleet.segment.internal.ledger.KeyLedger;
-import dev.sleet.segment.internal.ledger.KeyOutcome;
-import dev.sleet.segment.internal.ledger.KeyRequest;
+import dev.sleet.segment.internal.grant.CounterTable;
+import dev.sleet.segment.internal.grant.KeyOutcome;
 import dev.sleet.segment.internal.ledger.OperatorLedger;
-import dev.sleet.segment.internal.runtime.Transactions;
 import dev.sleet.segment.internal.store.CounterRow;
-import dev.sleet.segment.internal.store.CounterTable;
 import dev.sleet.segment.internal.store.Store;
 import dev.sleet.segment.internal.store.Tables;
 import java.util.ArrayList;
@@ -45,12 +40,10 @@ final class Keys {
 
     private final Backend backend;
     private final OperatorLedger ledger;
-    private final Events events;
 
-    Keys(Backend backend, OperatorLedger ledger, Events events) {
+    Keys(Backend backend, OperatorLedger ledger) {
         this.backend = backend;
         this.ledger = ledger;
-        this.events = events;
     }
 
     /** Returns the one spelling of a key's name, or of the name of one of a number's rows. */
@@ -152,11 +145,9 @@ final class Keys {
         String name = Names.normalize("key", typed);
         Require.that(
                 !get(name).isNumber(), "%s is a number. Only a generator that has its template can issue it.", name);
-        KeyLedger grants = new KeyLedger(backend, CounterTable.ID_SEGMENT, 1, events);
         for (long left = count; left > 0; ) {
             long size = Math.min(left, LARGEST_GRANT);
-            KeyRequest request = KeyRequest.of(name, Tuning.DEFAULT.minStep(), false, (overrides, room) -> size);
-            KeyOutcome outcome = backend.transactions().await(grants.grantWaiting(request), Transactions.REPLY_TIMEOUT);
+            KeyOutcome outcome = ledger.take(name, size);
             if (!(outcome instanceof KeyOutcome.Granted granted)) {
                 throw outcome instanceof KeyOutcome.Refused refused
                         ? refused.cause()

@@ -6,12 +6,13 @@ import dev.sleet.core.SetupException;
 import dev.sleet.core.internal.UserText;
 import dev.sleet.segment.internal.Names;
 import dev.sleet.segment.internal.database.Backend;
-import dev.sleet.segment.internal.keys.Tuning;
+import dev.sleet.segment.internal.grant.CounterTable;
+import dev.sleet.segment.internal.grant.Overrides;
+import dev.sleet.segment.internal.grant.Tuning;
 import dev.sleet.segment.internal.ledger.OperatorLedger;
+import dev.sleet.segment.internal.ledger.OperatorLedger.Raising;
 import dev.sleet.segment.internal.store.CounterRow;
-import dev.sleet.segment.internal.store.CounterTable;
 import dev.sleet.segment.internal.store.Counters;
-import dev.sleet.segment.internal.store.Overrides;
 import dev.sleet.segment.internal.store.Store;
 import dev.sleet.segment.internal.store.Tables;
 import java.time.Duration;
@@ -97,7 +98,7 @@ final class LeafImport {
         tagsByKey.forEach((key, tag) -> {
             long start = startOf(tag);
             List<OperatorLedger.Raise> existing =
-                    ledger.raiseKeys(CounterTable.ID_SEGMENT, List.of(key), unused -> start, false);
+                    ledger.raiseKeys(CounterTable.ID_SEGMENT, List.of(key), unused -> start, Raising.DRY_RUN);
             if (existing.isEmpty()) {
                 ledger.dangerOfCreating(key, start).ifPresent(danger -> {
                     throw new SetupException(
@@ -126,7 +127,7 @@ final class LeafImport {
         boolean created =
                 copy.action() == Action.CREATE && ledger.createKey(new CounterRow(copy.key(), copy.next(), settings));
         if (!created && copy.action() != Action.KEEP) {
-            ledger.raiseKeys(CounterTable.ID_SEGMENT, List.of(copy.key()), unused -> copy.next(), true);
+            ledger.raiseKeys(CounterTable.ID_SEGMENT, List.of(copy.key()), unused -> copy.next(), Raising.PLAIN);
         }
     }
 

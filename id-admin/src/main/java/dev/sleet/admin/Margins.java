@@ -1,11 +1,12 @@
 package dev.sleet.admin;
 
-import dev.sleet.segment.internal.keys.Tuning;
+import dev.sleet.segment.internal.Names;
+import dev.sleet.segment.internal.grant.CounterTable;
+import dev.sleet.segment.internal.grant.Tuning;
 import dev.sleet.segment.internal.ledger.Ceilings;
 import dev.sleet.segment.internal.ledger.OperatorLedger.KeyRecord;
 import dev.sleet.segment.internal.store.CeilingRow;
 import dev.sleet.segment.internal.store.CounterRow;
-import dev.sleet.segment.internal.store.CounterTable;
 import dev.sleet.segment.internal.store.GuardReading;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -19,17 +20,12 @@ final class Margins {
     /** Leaf's servers double their step up to this, whatever the row says. */
     private static final long LEAF_STEP = 1_000_000;
 
-    /** A key's record counts its use in windows of this length. */
-    private static final Duration USE_WINDOW = Duration.ofMinutes(20);
-
-    /** As in the failover guard, a key is taken to have been up to this many times as busy as its record shows. */
-    private static final int SURGE_FACTOR = 10;
-
     private static final Duration GUESSED_LOST = Duration.ofHours(1);
     private static final double GUESSED_RATE = 1_000;
     private static final long GUESSED_PROCESSES = 10;
 
     private final AdvanceRequest request;
+    private final AdvanceScope scope;
     private final GuardReading guard;
     private final Duration lost;
     private final double rate;
@@ -45,16 +41,30 @@ final class Margins {
     /** The value to raise a counter to, with the sum that led to it. */
     record Target(long value, Source source, String sum) {}
 
-    Margins(AdvanceRequest request, GuardReading guard) {
+    Margins(AdvanceRequest request, AdvanceScope scope) {
         this.request = request;
-        this.guard = guard;
+        this.scope = scope;
+        this.guard = scope.guard();
         this.lost = Objects.requireNonNullElse(request.lost(), GUESSED_LOST);
         this.rate = Objects.requireNonNullElse(request.rate(), GUESSED_RATE);
         this.processes = Objects.requireNonNullElse(request.processes(), GUESSED_PROCESSES);
     }
 
-    /** A key's maximum does not cap the target, as it may have been raised in the lost time. */
+    /** The operator's figures replace the allowance for this fence, but not one that a key owes for earlier fences. */
     Target of(CounterTable table, KeyRecord key) {
+        Target asked = asAsked(table, key);
+        CeilingRow ceiling = key.ceiling();
+        if (ceiling == null
+                || ceiling.generation() >= guard.generation()
+                || asked.value() == key.counter().next()) {
+            return asked;
+        }
+        long owed = afterJump(table, key.counter(), ceiling, 0);
+        return owed > asked.value() ? new Target(owed, asked.source(), "the allowance of an earlier fence") : asked;
+    }
+
+    /** A key's maximum does not cap the operator's own figures, as it may have been raised in the lost time. */
+    private Target asAsked(CounterTable table, KeyRecord key) {
         Long exact = request.margin();
         if (exact != null) {
             return new Target(plus(key.counter().next(), exact), Source.EXACT, "as asked");
@@ -66,7 +76,7 @@ final class Margins {
                 && key.counter().next() <= ceiling.bound().ceiling();
         boolean hasFigures = request.rate() != null || request.processes() != null || request.step() != null;
         return ceiling != null && hasRecord && !hasFigures
-                ? fromRecord(key.counter(), ceiling)
+                ? fromRecord(table, key.counter(), ceiling)
                 : fromFigures(table, key.counter());
     }
 
@@ -83,8 +93,7 @@ final class Margins {
         String lostTime = "Lost time " + Figures.duration(lost) + mark(request.lost());
         List<String> reasons = new ArrayList<>();
         if (sources.contains(Source.RECORD)) {
-            reasons.add("A key with a record goes to its ceiling, plus " + SURGE_FACTOR
-                    + " times what its recorded use comes to in the lost time.");
+            reasons.add("A key with a record skips its allowance for the lost time, as it does after a failover.");
             reasons.add(
                     lostTime + ". If a key grew busier than that since the backup, give the rate and the processes.");
         }
@@ -101,18 +110,24 @@ final class Margins {
         return reasons;
     }
 
-    /** The use is taken as it was recorded. Measured up to now, the lost time itself would make a busy key look idle. */
-    private Target fromRecord(CounterRow counter, CeilingRow ceiling) {
-        long nextGeneration = Math.max(guard.generation(), ceiling.generation()) + 1;
-        long afterFailover = Ceilings.jumpTarget(ceiling, counter.next(), nextGeneration);
-        long usePerWindow =
-                Math.max(ceiling.use().earlier(), counter.next() - ceiling.use().windowValue());
-        long issued = (long) Math.ceil((double) usePerWindow * lost.toMillis() / USE_WINDOW.toMillis());
-        return new Target(
-                plus(afterFailover, (long) ((double) SURGE_FACTOR * issued)),
-                Source.RECORD,
-                Figures.count(afterFailover - counter.next()) + " to the ceiling + " + SURGE_FACTOR + " x "
-                        + Figures.count(issued));
+    private Target fromRecord(CounterTable table, CounterRow counter, CeilingRow ceiling) {
+        if (isNumber(table, counter) && scope.isFenced(request)) {
+            return new Target(counter.next(), Source.RECORD, "its allowance, at its next grant");
+        }
+        return new Target(afterJump(table, counter, ceiling, lost.toMillis()), Source.RECORD, "its allowance");
+    }
+
+    /** Only its generators know a number's width, so here it goes by its stored headroom. */
+    private long afterJump(CounterTable table, CounterRow counter, CeilingRow ceiling, long lostMillis) {
+        Ceilings rules = isNumber(table, counter)
+                ? new Ceilings(1, counter.maxValue(), null, guard.maxLostMillis())
+                : Ceilings.of(counter, Tuning.DEFAULT.minStep(), null, guard);
+        return rules.jumpTarget(
+                ceiling, counter.next(), lostMillis + Ceilings.lostSince(ceiling.generation(), scope.fences()));
+    }
+
+    private static boolean isNumber(CounterTable table, CounterRow counter) {
+        return table == CounterTable.ID_SEGMENT && !Names.keyOf(counter.name()).equals(counter.name());
     }
 
     /** Every value of a lost grant was either issued in the lost time, or lay in one of a process's two buffers. */

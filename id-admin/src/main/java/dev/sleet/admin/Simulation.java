@@ -1,11 +1,10 @@
 package dev.sleet.admin;
 
 import dev.sleet.admin.TuningReport.Outcome;
+import dev.sleet.segment.internal.grant.Overrides;
+import dev.sleet.segment.internal.grant.StepRule;
+import dev.sleet.segment.internal.grant.Tuning;
 import dev.sleet.segment.internal.keys.DemandMeter;
-import dev.sleet.segment.internal.keys.StepRule;
-import dev.sleet.segment.internal.keys.Tuning;
-import dev.sleet.segment.internal.ledger.KeyRequest;
-import dev.sleet.segment.internal.store.Overrides;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +17,7 @@ final class Simulation {
     private static final int SEGMENTS = 40;
 
     private static final int SEGMENTS_WITH_STALLS_COUNTED = 10;
-    private static final KeyRequest.Room NO_LIMIT = new KeyRequest.Room(Long.MAX_VALUE, Long.MAX_VALUE);
+    private static final StepRule.Room NO_LIMIT = new StepRule.Room(Long.MAX_VALUE, Long.MAX_VALUE);
 
     /** A difference of two {@code nanoTime}s must not overflow. */
     private static final double LONGEST_NANOS = 1e18;

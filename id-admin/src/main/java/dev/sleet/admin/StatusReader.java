@@ -1,16 +1,14 @@
 package dev.sleet.admin;
 
-import dev.sleet.core.IdException;
-import dev.sleet.core.SetupException;
 import dev.sleet.core.internal.IdSpace;
 import dev.sleet.core.internal.Region;
-import dev.sleet.segment.GuardStatus;
 import dev.sleet.segment.internal.Names;
 import dev.sleet.segment.internal.database.Backend;
+import dev.sleet.segment.internal.grant.CounterTable;
+import dev.sleet.segment.internal.ledger.OperatorLedger;
 import dev.sleet.segment.internal.runtime.Transactions;
 import dev.sleet.segment.internal.store.CeilingRow;
 import dev.sleet.segment.internal.store.CounterRow;
-import dev.sleet.segment.internal.store.CounterTable;
 import dev.sleet.segment.internal.store.GuardReading;
 import dev.sleet.segment.internal.store.GuardRow;
 import dev.sleet.segment.internal.store.NamespaceRow;
@@ -38,9 +36,7 @@ final class StatusReader {
             List<Namespace> namespaces = namespaces(tables, reading.region());
             Instant now = Instant.ofEpochMilli(tables.clockMillis());
             Guard guard = guard(tables, reading);
-            DatabaseSettings settings = reading.access().canRead()
-                    ? DatabaseSettings.of(reading.row().settings())
-                    : null;
+            DatabaseSettings settings = DatabaseSettings.of(reading.row().settings());
             List<String> risks = tables.durabilityRisks();
             return new Overview(now, namespaces, guard, settings, risks, Keys.low(tables, Overview.MOST_KEYS));
         });
@@ -66,17 +62,10 @@ final class StatusReader {
     }
 
     void checkUpToDate() {
-        GuardReading.Access access = read(tables -> {
+        read(tables -> {
             tables.checkSchema();
-            return tables.guard().read().access();
+            return tables.guard().read();
         });
-        if (!access.canRead()) {
-            throw new SetupException(
-                    IdException.Reason.PRIVILEGE_MISSING,
-                    "This account can neither create nor read id_guard and id_ceiling, the tables of migration V2.",
-                    "Use an account that has CREATE, or give a DBA the output of `sleet migrate --print --grant-to ACCOUNT`.",
-                    null);
-        }
     }
 
     private <T> T read(Function<Tables, T> work) {
@@ -85,29 +74,17 @@ final class StatusReader {
 
     private static Guard guard(Tables tables, GuardReading reading) {
         GuardRow row = reading.row();
-        GuardStatus.State state = stateOf(tables, reading);
-        boolean onNewServer = row.server() != null
-                && reading.server() != null
-                && !reading.server().equals(row.server());
         List<String> uncovered = row.settings().enabled()
                 ? tables.guard().uncovered(reading.nowMillis(), Overview.MOST_KEYS).stream()
                         .map(CeilingRow::name)
                         .toList()
                 : List.of();
         return new Guard(
-                state,
+                reading.state(),
                 row.generation(),
-                row.lastChangeMillis() == 0 ? null : Instant.ofEpochMilli(row.lastChangeMillis()),
-                onNewServer && state == GuardStatus.State.ACTIVE,
+                row.fencedAtMillis() == 0 ? null : Instant.ofEpochMilli(row.fencedAtMillis()),
+                OperatorLedger.isChangeUnnoticed(reading),
                 uncovered);
-    }
-
-    /** An account that can only read is a monitor's. That it could not run the guard says nothing of the services. */
-    private static GuardStatus.State stateOf(Tables tables, GuardReading reading) {
-        boolean isMonitor = reading.access() == GuardReading.Access.READ_ONLY && !tables.mayUpdate("id_segment");
-        return isMonitor
-                ? new GuardReading(GuardReading.Access.FULL, reading.row(), reading.name(), reading.nowMillis()).state()
-                : reading.state();
     }
 
     private static List<Namespace> namespaces(Tables tables, Region region) {

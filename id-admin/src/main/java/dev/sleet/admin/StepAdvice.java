@@ -1,7 +1,7 @@
 package dev.sleet.admin;
 
 import dev.sleet.core.internal.Require;
-import dev.sleet.segment.internal.keys.Tuning;
+import dev.sleet.segment.internal.grant.Tuning;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;

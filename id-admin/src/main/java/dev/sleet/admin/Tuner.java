@@ -2,7 +2,7 @@ package dev.sleet.admin;
 
 import dev.sleet.core.internal.Region;
 import dev.sleet.segment.internal.database.Backend;
-import dev.sleet.segment.internal.keys.Tuning;
+import dev.sleet.segment.internal.grant.Tuning;
 import dev.sleet.segment.internal.ledger.Ceilings;
 import dev.sleet.segment.internal.ledger.OperatorLedger;
 import dev.sleet.segment.internal.store.CeilingRow;
@@ -94,10 +94,10 @@ final class Tuner {
         long storedHeadroom = stored == null ? 0 : stored.bound().headroom();
         ToLongFunction<KeySettings> gapWith = settings -> {
             Ceilings rules = Ceilings.of(
-                    new CounterRow(counter, key.next(), settings.checked()), Tuning.DEFAULT.minStep(), guard);
+                    new CounterRow(counter, key.next(), settings.checked()), Tuning.DEFAULT.minStep(), null, guard);
             // A number's least headroom comes from its width, and not from its step.
             long least = key.isNumber() ? storedHeadroom : Math.max(storedHeadroom, rules.leastHeadroom());
-            return new Ceilings(least, rules.maxValue(), rules.maxLostMillis()).headroom(key.next(), expectedUse);
+            return new Ceilings(least, rules.maxValue(), null, rules.maxLostMillis()).headroom(key.next(), expectedUse);
         };
         return new TuningReport.FailoverGap(gapWith.applyAsLong(key.settings()), gapWith.applyAsLong(advised));
     }

@@ -80,7 +80,7 @@ class LeafImportTest {
                     () -> on.db().execute("UPDATE leaf_alloc SET max_id = max_id + step WHERE biz_tag = 'refund'");
 
             LeafImportReport report = new LeafImport(
-                            backend, new OperatorLedger(backend, 1, backend.events(event -> {})), leafGrants)
+                            backend, new OperatorLedger(backend.ledger(), 1, backend.events(event -> {})), leafGrants)
                     .run(true);
 
             assertThat(report.applied()).isFalse();

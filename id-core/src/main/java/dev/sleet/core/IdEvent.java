@@ -32,7 +32,7 @@ public record IdEvent(Code code, String subject, String message) {
         CLOCKS_DISAGREE(Severity.ALARM),
         /** The database's clock agrees with neither the wall clock nor carried time. */
         DATABASE_CLOCK_JUMPED(Severity.ALARM),
-        /** A counter is below what this process was granted: the database has lost committed writes. */
+        /** The database has lost committed writes, and may have granted them again. */
         LOST_WRITES(Severity.ALARM),
         /** The segment lane is more than {@code leaseHorizon} ahead: a bad clock pushed it. */
         LANE_AHEAD(Severity.ALARM),
@@ -60,20 +60,26 @@ public record IdEvent(Code code, String subject, String message) {
         CLOCK_RECOVERED(Severity.INFO),
         /** Requests to the database succeed again. */
         DATABASE_RECOVERED(Severity.INFO),
-        /** Another database server has taken over, or the same one lost writes, and the failover guard covered it. */
+        /** Another database server has taken over, or the same one lost writes, and the failover guard has fenced it. */
         DATABASE_CHANGED(Severity.WARNING),
-        /** The database server's identity keeps changing, so the failover guard has stopped fencing. */
+        /** The database server's name keeps changing, so the failover guard lets it grant nothing. */
         DATABASE_KEEPS_CHANGING(Severity.ALARM),
-        /** The failover guard cannot run, because migration V2 or a privilege on its tables is missing. */
+        /** The failover guard cannot tell this database from a copy of it. */
         FAILOVER_UNGUARDED(Severity.WARNING),
-        /** A surge took a key past its safe value, so a lossy failover could repeat its values for a while. */
+        /** A surge took a key past its safe value, so for a while only this process's report covers a failover. */
         KEY_UNCOVERED(Severity.WARNING),
         /** The fleet wants more IDs than the segment lane holds, so its grants are being slowed down. */
         LANE_SATURATED(Severity.WARNING),
         /** A number's counter is close to the end of its width, after which it grows or, if scrambled, fails. */
         NUMBER_WIDTH_ENDING(Severity.WARNING),
         /** The wall clock and the database's leapt forward together, by more than {@code maxClockSkew}. */
-        CLOCK_LEAPT(Severity.ALARM);
+        CLOCK_LEAPT(Severity.ALARM),
+        /** The database server has restarted, and grants pause while running processes report what they hold. */
+        DATABASE_RESTARTED(Severity.INFO),
+        /** This process reported too late after a restart or a fence, and has dropped its buffered values. */
+        BUFFERS_DROPPED(Severity.WARNING),
+        /** A new key or number starts above its first value, because a recent fence may have lost an earlier one. */
+        KEY_STARTED_HIGH(Severity.WARNING);
 
         private final Severity severity;
 

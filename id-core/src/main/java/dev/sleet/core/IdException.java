@@ -70,6 +70,11 @@ public abstract class IdException extends RuntimeException {
         return Optional.ofNullable(reason);
     }
 
+    /** Returns whether this is the {@link #reason()}. */
+    public boolean is(Reason wanted) {
+        return reason == wanted;
+    }
+
     /** Returns the message without its advice if there is a {@link #reason()}, and the whole message otherwise. */
     public String problem() {
         return problem == null ? String.valueOf(getMessage()) : problem;

@@ -4,7 +4,8 @@ import static dev.sleet.core.internal.Timeline.NANOS_PER_MILLI;
 
 import dev.sleet.core.UnavailableException;
 import dev.sleet.segment.DatabaseStatus;
-import dev.sleet.segment.internal.ledger.LaneGrant;
+import dev.sleet.segment.internal.grant.LaneResult;
+import dev.sleet.segment.internal.ledger.Ledger;
 import dev.sleet.segment.internal.runtime.VirtualTimeline;
 import dev.sleet.segment.internal.store.Store;
 import dev.sleet.segment.internal.store.Tables;
@@ -13,6 +14,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
@@ -30,7 +32,7 @@ final class FaultyStore implements Store {
     }
 
     /** Every grant that was committed, whether or not its reply arrived. */
-    final List<LaneGrant<?>> grants = new ArrayList<>();
+    final List<LaneResult> grants = new ArrayList<>();
 
     Link link = Link.UP;
 
@@ -88,7 +90,7 @@ final class FaultyStore implements Store {
 
     private <T> CompletableFuture<T> deliver(Queue queue, Function<Tables, T> work) {
         return travel().thenCompose(arrived -> memory.transact(queue, work)).thenCompose(result -> {
-            if (result instanceof LaneGrant<?> grant) {
+            if (result instanceof Ledger.Committed<?> committed && committed.result() instanceof LaneResult grant) {
                 grants.add(grant);
             }
             return travel().thenApply(arrived -> result);

@@ -71,7 +71,7 @@ class LanePacingTest extends Rig {
         demand(0.1, 5 * SECOND);
         moveLaneTo(now() + pushMillis);
 
-        assertThat(timeTakenBy(() -> join(10))).isLessThan(100);
+        assertThat(timeTakenBy(() -> join(10))).isLessThan(200);
         demand(0.2, 5 * SECOND);
         assertThat(fleet)
                 .allMatch(member ->

@@ -285,8 +285,10 @@ class LeaseContractTest {
                     site.sql.urlThrough(relay) + (engine == Engine.MYSQL ? "" : "&preferQueryMode=simple"));
             AtomicBoolean armed = new AtomicBoolean();
             InstantSource armingClock = () -> {
-                // The claim is the first transaction that reads the wall clock.
-                if (Thread.currentThread().getName().startsWith("sleet-lease") && !armed.getAndSet(true)) {
+                // The claim is the first transaction after the namespace has been stored.
+                if (!armed.get()
+                        && site.sql.queryLong("SELECT COUNT(*) FROM id_namespace") == 1
+                        && !armed.getAndSet(true)) {
                     relay.dropAfter("COMMIT");
                 }
                 return Instant.now();

@@ -10,7 +10,7 @@ import dev.sleet.core.ExhaustedException;
 import dev.sleet.core.IdLayout;
 import dev.sleet.core.SetupException;
 import dev.sleet.hybrid.FaultyStore.Link;
-import dev.sleet.segment.internal.store.CounterTable;
+import dev.sleet.segment.internal.grant.CounterTable;
 import dev.sleet.segment.internal.store.Tables;
 import java.util.Arrays;
 import java.util.List;

@@ -5,23 +5,23 @@ package dev.sleet.segment;
  *
  * @param state whether a failover would be noticed and covered
  * @param generation how many times the guard has fenced since the database was created
- * @param uncoveredKeys how many of the keys that this process draws on could repeat a value if a failover lost writes now
+ * @param uncoveredKeys how many of the keys that this process draws on are past what a failover is sure to
+ *     allow for, so that only this process's report would cover them
  */
 public record GuardStatus(State state, long generation, int uncoveredKeys) {
-    /** The status of a database on which no generator or allocator has started yet. */
-    public static final GuardStatus NOT_CHECKED = new GuardStatus(State.NOT_CHECKED, 0, 0);
-
     /** The states of the guard. Later releases may add more. */
     public enum State {
-        /** Nothing has read the guard's row yet. An allocator on {@code leaf_alloc} never does. */
+        /** Nothing has read the guard's rows yet. */
         NOT_CHECKED,
-        /** A change of server is noticed before the new server grants anything. */
+        /** A restart or a change of server is noticed before the database grants anything. */
         ACTIVE,
         /** The guard has been switched off for this database. */
         SWITCHED_OFF,
-        /** The server changed three times in ten minutes, so the guard has stopped fencing until it settles. */
+        /** The server keeps changing, so the pause goes on. Grants are suspended until that stops. */
         SUSPENDED,
-        /** Migration V2 has not run, or the account lacks a privilege on its tables. */
-        UNAVAILABLE
+        /** The guard cannot see: no part of the server's name can be read, or the database has only Leaf's table. */
+        UNAVAILABLE,
+        /** The server has just restarted or changed. Nothing is granted for about 5 s, while processes report. */
+        PAUSED
     }
 }

@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
 public sealed interface IdDatabase extends AutoCloseable permits Backend {
 
     /**
-     * Connects with a pool of its own, which holds one connection when idle and six at most.
+     * Connects with a pool of its own, which holds one connection when idle and six at most. The failover guard opens one
+     * more for a moment when that pool is busy or has just failed.
      *
      * @param jdbcUrl any URL that a driver on the class path accepts. Of several hosts, the one that takes writes is used
      * @throws SetupException if no driver accepts the URL, the login is refused, or the database is of another kind
@@ -43,8 +44,8 @@ public sealed interface IdDatabase extends AutoCloseable permits Backend {
 
     /**
      * Borrows connections from a pool of the application's, and never closes that pool. When the application holds all
-     * of its connections, Sleet cannot refill; {@link #connect} has no such risk. A data source that routes needs a
-     * default target, as Sleet's threads carry no routing key.
+     * of its connections, Sleet can neither refill nor report after a failover; {@link #connect} has no such risk. A
+     * data source that routes needs a default target, as Sleet's threads carry no routing key.
      */
     static IdDatabase of(DataSource dataSource) {
         return Backend.open(JdbcStore.borrowing(Require.present("dataSource", dataSource)));
@@ -52,6 +53,7 @@ public sealed interface IdDatabase extends AutoCloseable permits Backend {
 
     /**
      * Opens or creates a SQLite file, which processes on one host can share. It needs {@code org.xerial:sqlite-jdbc}.
+     * If the file is deleted or replaced while it is open, nothing more is granted.
      */
     static IdDatabase embedded(Path file) {
         return connect("jdbc:sqlite:" + Require.present("file", file).toUri().toASCIIString(), null, null);
@@ -70,20 +72,22 @@ public sealed interface IdDatabase extends AutoCloseable permits Backend {
     /**
      * Creates or upgrades Sleet's tables. It is safe to call again, and from many processes at once. When the tables
      * are up to date, it runs no DDL.
+     *
+     * @throws SetupException if the account may not run a migration that is due, or PostgreSQL has Sleet's tables in a
+     *     schema that this connection does not search
      */
     void migrate();
 
     /**
      * Makes this database one of several that never meet, so that they can share an ID space. Its processes then use only
      * this region's share of the worker IDs and of the lane, and its keys issue only values that equal {@code index}
-     * modulo {@code count}. It is set once, and Sleet 0.1.0 refuses the database from then on. Asking again for the same
-     * region changes nothing.
+     * modulo {@code count}. It is set once. Asking again for the same region changes nothing.
      *
      * @param index this region, from 0 to {@code count - 1}
      * @param count how many regions there can ever be: a power of two, from 2 up to the lane workers of every layout in use
      * @throws IllegalArgumentException if the index or the count is out of range
      * @throws SetupException if the database has another region already, a layout's lane cannot be split that far, or
-     *     migration V2 has not run
+     *     the migrations have not run
      */
     void assignRegion(int index, int count);
 

@@ -63,8 +63,8 @@ public final class ManualTime {
 
     /**
      * Replaces the database with a replica that lacks its latest commits, as an automatic failover does, and ends any
-     * outage. The failover guard covers a loss of up to a minute. As in production, it stops fencing after three
-     * failovers in ten minutes.
+     * outage. As in production, the failover guard then pauses grants for about 5 s of this time, which a {@code build()}
+     * waits out.
      *
      * @param lost how much of this time's past is forgotten, up to an hour
      */

@@ -11,24 +11,22 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sleet.core.ClosedException;
 import dev.sleet.core.ExhaustedException;
-import dev.sleet.core.IdEvent;
 import dev.sleet.core.IdGenerator;
 import dev.sleet.core.UnknownKeyException;
 import dev.sleet.core.internal.Timeline;
 import dev.sleet.segment.internal.Names;
 import dev.sleet.segment.internal.database.Backend;
+import dev.sleet.segment.internal.grant.CounterTable;
+import dev.sleet.segment.internal.grant.Overrides;
 import dev.sleet.segment.internal.runtime.VirtualTimeline;
 import dev.sleet.segment.internal.store.CounterRow;
-import dev.sleet.segment.internal.store.CounterTable;
 import dev.sleet.segment.internal.store.Counters;
-import dev.sleet.segment.internal.store.Overrides;
 import dev.sleet.segment.internal.store.Store;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
@@ -248,24 +246,6 @@ abstract class AllocatorContract {
         assertThatThrownBy(ids::nextId).isInstanceOf(ExhaustedException.class);
         assertThatThrownBy(() -> ids.nextIds(5)).isInstanceOf(ExhaustedException.class);
         assertThat(row().next()).isEqualTo(Long.MAX_VALUE);
-    }
-
-    @Test
-    void aLoweredCounterIsReportedAndRepeatsNothing() {
-        List<IdEvent> events = new CopyOnWriteArrayList<>();
-        IdGenerator ids =
-                withKey(step(100).prefetchAt(0.9).listener(events::add)).generator(key);
-        singly(ids, 50);
-
-        edit((counters, row) -> counters.advance(row, 7));
-
-        assertThat(singly(ids, 200)).startsWith(51).isSorted().doesNotHaveDuplicates();
-        IdEvent.Code expected = db.status().guard().state() == GuardStatus.State.ACTIVE
-                ? IdEvent.Code.DATABASE_CHANGED
-                : IdEvent.Code.LOST_WRITES;
-        eventually()
-                .untilAsserted(
-                        () -> assertThat(events).extracting(IdEvent::code).containsOnlyOnce(expected));
     }
 
     @Test

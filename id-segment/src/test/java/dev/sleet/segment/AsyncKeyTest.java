@@ -57,6 +57,7 @@ class AsyncKeyTest {
         assertThat(batch).isNotDone();
 
         store.next().finish();
+        store.next().finish();
 
         assertThat(batch.getNow(null)).isEqualTo(LongStream.rangeClosed(1, 500).toArray());
         assertThat(single).isCompletedWithValue(501L);

@@ -12,7 +12,7 @@ import com.zaxxer.hikari.HikariDataSource;
 import dev.sleet.core.IdException;
 import dev.sleet.core.IdException.Reason;
 import dev.sleet.core.UnexpectedException;
-import dev.sleet.segment.internal.store.CounterTable;
+import dev.sleet.segment.internal.grant.CounterTable;
 import dev.sleet.testkit.Engine;
 import java.sql.Connection;
 import java.sql.SQLException;

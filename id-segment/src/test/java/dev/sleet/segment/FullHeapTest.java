@@ -96,7 +96,7 @@ class FullHeapTest {
             var unused = backend.lifecycle().register(() -> latest, Duration.ofMillis(5), () -> {
                 if (latest.isDone()) {
                     replies.addAndGet(latest.isCompletedExceptionally() ? 0 : 1);
-                    latest = backend.transactions().grant(Store.Queue.LEASE, Tables::namespaces, rows -> 0);
+                    latest = backend.transactions().start(Store.Queue.LEASE, Tables::namespaces);
                 }
             });
         }

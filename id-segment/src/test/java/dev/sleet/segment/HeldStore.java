@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Deque;
 import java.util.Objects;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.function.Function;
@@ -73,7 +74,7 @@ final class HeldStore implements Store {
 
     @Override
     public <T> CompletableFuture<T> transact(Queue queue, Function<Tables, T> work) {
-        if (!holding) {
+        if (!holding || queue == Queue.GUARD) {
             return memory.transact(queue, work);
         }
         Held<T> transaction = new Held<>(work);

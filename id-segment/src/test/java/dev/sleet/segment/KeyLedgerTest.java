@@ -2,15 +2,20 @@ package dev.sleet.segment;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 import static org.awaitility.Awaitility.await;
 
 import dev.sleet.core.IdEvent;
 import dev.sleet.segment.internal.database.Backend;
-import dev.sleet.segment.internal.ledger.KeyLedger;
-import dev.sleet.segment.internal.ledger.KeyOutcome;
-import dev.sleet.segment.internal.ledger.KeyRequest;
-import dev.sleet.segment.internal.store.CounterTable;
-import dev.sleet.segment.internal.store.Overrides;
+import dev.sleet.segment.internal.grant.CounterTable;
+import dev.sleet.segment.internal.grant.Demand;
+import dev.sleet.segment.internal.grant.Grants;
+import dev.sleet.segment.internal.grant.KeyOutcome;
+import dev.sleet.segment.internal.grant.KeyRequest;
+import dev.sleet.segment.internal.grant.Overrides;
+import dev.sleet.segment.internal.grant.StepRule;
+import dev.sleet.segment.internal.store.Locking;
+import dev.sleet.segment.internal.store.Store;
 import dev.sleet.testkit.Engine;
 import java.util.List;
 import java.util.Map;
@@ -22,29 +27,35 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** The rules that change a key's rows, on real databases. */
 class KeyLedgerTest {
-    private static KeyLedger ledger(Site site) {
-        return ledger(site, site.connect());
+    private static Grants.ForAllocator ledger(Site site) {
+        return ledger(site, site.connectHurried());
     }
 
-    private static KeyLedger ledger(Site site, IdDatabase db) {
+    private static Grants.ForAllocator ledger(Site site, IdDatabase db) {
         Backend backend = Backend.of(db);
-        KeyLedger ledger = new KeyLedger(backend, CounterTable.ID_SEGMENT, 10, backend.events(site.events::add));
-        ledger.checkAtStart();
+        Grants.ForAllocator ledger = backend.grantsFor(CounterTable.ID_SEGMENT, 10, backend.events(site.events::add));
+        ledger.join();
         return ledger;
     }
 
     private static KeyRequest request(String key, long size) {
-        return KeyRequest.of(key, 1_000, false, (overrides, room) -> size);
+        return new KeyRequest(key, StepRule.NO_PREFETCH, Demand.NONE, size, false, null);
     }
 
-    private static long first(KeyLedger ledger, String key) {
-        return ((KeyOutcome.Granted) ledger.grantWaiting(request(key, 100)).join()).first();
+    private static KeyRequest creating(String name, long size, KeyRequest.Series series) {
+        return new KeyRequest(name, StepRule.NO_PREFETCH, Demand.NONE, size, true, series);
     }
 
-    private static String refusal(KeyLedger ledger, String key) {
-        return ((KeyOutcome.Refused) ledger.grantWaiting(request(key, 100)).join())
-                .cause()
-                .getMessage();
+    private static KeyOutcome grant(Grants.ForAllocator ledger, KeyRequest request) {
+        return ledger.keys(List.of(request), true).join().get(request.name());
+    }
+
+    private static long first(Grants.ForAllocator ledger, String key) {
+        return ((KeyOutcome.Granted) grant(ledger, request(key, 100))).first();
+    }
+
+    private static String refusal(Grants.ForAllocator ledger, String key) {
+        return ((KeyOutcome.Refused) grant(ledger, request(key, 100))).cause().getMessage();
     }
 
     private static long generation(Site site) {
@@ -54,11 +65,12 @@ class KeyLedgerTest {
     @OnServers
     void grantsManyKeysTogetherPastALockedAndAnUnknownOne(Engine engine) throws Exception {
         try (Site site = Site.withKeys(engine, "a", "b", "locked")) {
-            KeyLedger ledger = ledger(site);
+            Grants.ForAllocator ledger = ledger(site);
             site.lock("locked");
 
-            Map<String, KeyOutcome> outcomes = ledger.grant(
-                            List.of(request("b", 20), request("locked", 5), request("typo", 5), request("a", 10)))
+            Map<String, KeyOutcome> outcomes = ledger.keys(
+                            List.of(request("b", 20), request("locked", 5), request("typo", 5), request("a", 10)),
+                            false)
                     .join();
 
             assertThat(outcomes.get("a")).isEqualTo(new KeyOutcome.Granted(1, 10, 1, Overrides.NONE));
@@ -74,45 +86,54 @@ class KeyLedgerTest {
     @EnumSource
     void aWholeBatchJumpsAfterAFence(Engine engine) {
         try (Site site = Site.withKeys(engine)) {
-            List<KeyRequest> batch = IntStream.range(0, KeyLedger.MAX_BATCH)
-                    .mapToObj(i -> KeyRequest.of("key" + i, 1, true, (overrides, room) -> 1 + i))
+            List<KeyRequest> batch = IntStream.range(0, Grants.MAX_BATCH)
+                    .mapToObj(i -> creating("key" + i, 1 + i, null))
                     .toList();
-            KeyLedger ledger = ledger(site);
-            ledger.grant(batch).join();
-            site.sql.execute("UPDATE id_guard SET generation = 1");
+            Grants.ForAllocator ledger = ledger(site);
+            ledger.keys(batch, false).join();
+            site.changeServer();
 
-            assertThat(ledger.grant(batch).join().values())
+            assertThat(ledger(site).keys(batch, false).join().values())
                     .allSatisfy(outcome ->
-                            assertThat(((KeyOutcome.Granted) outcome).first()).isEqualTo(1_000_001));
-            assertThat(site.nextValue("key9")).isEqualTo(1_000_011);
-            assertThat(site.sql.queryLong(
-                            "SELECT COUNT(*) FROM id_ceiling WHERE generation = 1 AND ceiling_value = 2000001"))
-                    .isEqualTo(KeyLedger.MAX_BATCH);
+                            assertThat(((KeyOutcome.Granted) outcome).first()).isBetween(1_000_001L, 2_000_000L));
+            assertThat(site.sql.queryLong("SELECT COUNT(*) FROM id_ceiling WHERE generation = 1"))
+                    .isEqualTo(Grants.MAX_BATCH);
         }
     }
 
     @OnServers
     void aGrantInProgressLocksNeitherTheGuardNorOtherKeys(Engine engine) {
         try (Site site = Site.withKeys(engine, "a", "b")) {
-            KeyLedger other = ledger(site);
-            KeyRequest nested = KeyRequest.of("a", 1, false, (overrides, room) -> {
+            Grants.ForAllocator other = ledger(site);
+
+            long granted = Backend.of(site.connect()).transactions().call(Store.Queue.KEYS, tables -> {
+                tables.guard().lockCounters(List.of("a"), Locking.WAIT);
                 site.sql.execute("UPDATE id_guard SET max_lost_ms = 5000");
+                site.sql.execute("UPDATE id_server SET last_used_at = last_used_at + 1");
                 return first(other, "b");
             });
 
-            assertThat(ledger(site).grantWaiting(nested).join())
-                    .isEqualTo(new KeyOutcome.Granted(1, 1, 1, Overrides.NONE));
+            assertThat(granted).isEqualTo(1);
         }
     }
 
-    @OnServers
-    void jumpsToTheCeilingOnAnotherServer(Engine engine) {
+    @ParameterizedTest
+    @EnumSource
+    void jumpsOnceOnAnotherServerByTheTimeThatMayBeLost(Engine engine) {
         try (Site site = Site.withKeys(engine, "order")) {
-            first(ledger(site), "order");
-            site.sql.execute("UPDATE id_guard SET server_identity = 'the old primary'");
+            try (IdDatabase gone = site.connect()) {
+                first(ledger(site, gone), "order");
+            }
+            site.changeServer();
+            site.sql.execute("UPDATE id_server SET last_used_at = last_used_at - 120000");
 
-            assertThat(first(ledger(site), "order")).isEqualTo(1_000_001);
-            assertThat(first(ledger(site), "order")).isEqualTo(1_000_101);
+            Grants.ForAllocator ledger = ledger(site);
+            long lostMillis = site.sql.queryLong("SELECT SUM(lost_ms) FROM id_server");
+            long first = first(ledger, "order");
+
+            assertThat(lostMillis).isGreaterThanOrEqualTo(120_000);
+            assertThat(first).isCloseTo(1_000_101 + lostMillis * 1_000_000 / 60_000, within(1_000L));
+            assertThat(first(ledger, "order")).isEqualTo(first + 100);
             assertThat(generation(site)).isEqualTo(1);
             assertThat(site.codes()).containsExactly(IdEvent.Code.DATABASE_CHANGED);
         }
@@ -120,37 +141,16 @@ class KeyLedgerTest {
 
     @ParameterizedTest
     @EnumSource
-    void fencesOnceForTheFleetWhenAPollFindsARestore(Engine engine) {
+    void aPollThatFindsACounterPutBackRaisesItAndFences(Engine engine) {
         try (Site site = Site.withKeys(engine, "order")) {
-            KeyLedger one = ledger(site);
-            KeyLedger two = ledger(site);
-            first(one, "order");
-            first(two, "order");
+            Grants.ForAllocator ledger = ledger(site);
+            grant(ledger, request("order", 5_000_000));
             site.sql.execute("UPDATE id_segment SET next_value = 1");
 
-            one.poll(List.of()).join();
-            two.poll(List.of("order")).join();
-
-            assertThat(generation(site)).isEqualTo(1);
-            assertThat(site.nextValue("order")).isEqualTo(1_000_001);
-            await().until(() -> site.codes().size() == 2);
-            assertThat(site.codes()).containsOnly(IdEvent.Code.DATABASE_CHANGED);
-        }
-    }
-
-    @ParameterizedTest
-    @EnumSource
-    void raisesACounterAtOnceIfTheFenceFallsShort(Engine engine) {
-        try (Site site = Site.withKeys(engine, "order")) {
-            KeyLedger ledger = ledger(site);
-            ledger.grantWaiting(request("order", 5_000_000)).join();
-            await().until(() -> site.codes().contains(IdEvent.Code.KEY_UNCOVERED));
-            site.sql.execute("UPDATE id_segment SET next_value = 1");
-            site.sql.execute("UPDATE id_ceiling SET ceiling_value = 1000001");
-
-            ledger.poll(List.of("order")).join();
+            assertThat(ledger.poll(List.of("order"))).failsWithin(Draws.PATIENCE);
 
             assertThat(site.nextValue("order")).isEqualTo(5_000_001);
+            assertThat(generation(site)).isEqualTo(1);
             await().until(() -> site.codes().contains(IdEvent.Code.LOST_WRITES));
         }
     }
@@ -158,11 +158,9 @@ class KeyLedgerTest {
     @Test
     void anUncoveredNumberIsAdvisedToWidenAsTuningCannotHelpIt() {
         try (Site site = Site.withKeys(Engine.SQLITE)) {
-            KeyRequest.Series series = new KeyRequest.Series(100, Long.MAX_VALUE);
+            KeyRequest.Series series = new KeyRequest.Series(1_000, KeyRequest.Width.GROWS, 0);
 
-            ledger(site)
-                    .grantWaiting(new KeyRequest("order#20261225", 1, true, series, (overrides, room) -> 500))
-                    .join();
+            grant(ledger(site), creating("order#20261225", 500, series));
 
             await().until(() -> site.codes().contains(IdEvent.Code.KEY_UNCOVERED));
             assertThat(site.events).asString().contains("wider").doesNotContain("tune");
@@ -174,15 +172,13 @@ class KeyLedgerTest {
     void namesATwinAndRefusesToCreateBesideIt(Engine engine) {
         try (Site site = Site.withKeys(engine)) {
             site.sql.execute("INSERT INTO id_segment (name, next_value) VALUES ('refundNo', 900000)");
-            KeyLedger ledger = ledger(site);
+            Grants.ForAllocator ledger = ledger(site);
 
             assertThat(refusal(ledger, "refundno"))
                     .contains("\"refundNo\" at 900000")
                     .doesNotContain("createKey");
-            assertThatThrownBy(() -> ledger.create("refundno", 1, 1_000)).hasMessageContaining("\"refundNo\"");
-            assertThat(ledger.grantWaiting(KeyRequest.of("refundno", 1, true, (overrides, room) -> 1))
-                            .join())
-                    .isInstanceOf(KeyOutcome.Refused.class);
+            assertThatThrownBy(() -> ledger.createKey("refundno", 1, 1_000)).hasMessageContaining("\"refundNo\"");
+            assertThat(grant(ledger, creating("refundno", 1, null))).isInstanceOf(KeyOutcome.Refused.class);
         }
     }
 
@@ -190,17 +186,15 @@ class KeyLedgerTest {
     @EnumSource
     void neverRestartsAKeyWhoseRowWasDeleted(Engine engine) {
         try (Site site = Site.withKeys(engine, "order")) {
-            KeyLedger ledger = ledger(site);
+            Grants.ForAllocator ledger = ledger(site);
             first(ledger, "order");
             site.sql.execute("DELETE FROM id_segment");
 
             assertThat(refusal(ledger, "order"))
                     .contains("reached 101", "1000001")
                     .doesNotContain("createKey");
-            assertThatThrownBy(() -> ledger(site).create("order", 1, 1_000)).hasMessageContaining("1000001");
-            KeyOutcome automatic = ledger(site)
-                    .grantWaiting(KeyRequest.of("order", 1, true, (overrides, room) -> 1))
-                    .join();
+            assertThatThrownBy(() -> ledger(site).createKey("order", 1, 1_000)).hasMessageContaining("1000001");
+            KeyOutcome automatic = grant(ledger(site), creating("order", 1, null));
             assertThat(automatic).isEqualTo(new KeyOutcome.Granted(1_000_001, 1, 1, Overrides.NONE));
         }
     }
@@ -222,9 +216,8 @@ class KeyLedgerTest {
             assertThatThrownBy(() -> db.assignRegion(2, 4)).hasMessageContaining("already region 3 of 4");
             assertThat(site.sql.queryLong("SELECT MAX(oldest_reader) FROM id_schema"))
                     .isEqualTo(2);
-            KeyLedger ledger = ledger(site, db);
-            assertThat(ledger.grantWaiting(request("order", 2)).join())
-                    .isEqualTo(new KeyOutcome.Granted(3, 2, 4, Overrides.NONE));
+            Grants.ForAllocator ledger = ledger(site, db);
+            assertThat(grant(ledger, request("order", 2))).isEqualTo(new KeyOutcome.Granted(3, 2, 4, Overrides.NONE));
             assertThat(first(ledger, "order")).isEqualTo(11);
         }
     }
@@ -232,13 +225,12 @@ class KeyLedgerTest {
     @Test
     void neverRestartsAnUndatedNumberWhoseRowWasDeleted() {
         try (Site site = Site.withKeys(Engine.SQLITE)) {
-            KeyRequest request = new KeyRequest(
-                    "member#", 1, true, new KeyRequest.Series(1_000, Long.MAX_VALUE), (overrides, room) -> 1);
-            ledger(site).grantWaiting(request).join();
+            KeyRequest request = creating(
+                    "member#", 1, new KeyRequest.Series(10_000, KeyRequest.Width.NONE, KeyRequest.Series.UNDATED));
+            grant(ledger(site), request);
             site.sql.execute("DELETE FROM id_segment");
 
-            assertThat(ledger(site).grantWaiting(request).join())
-                    .isEqualTo(new KeyOutcome.Granted(1_001, 1, 1, Overrides.NONE));
+            assertThat(grant(ledger(site), request)).isEqualTo(new KeyOutcome.Granted(1_001, 1, 1, Overrides.NONE));
         }
     }
 
@@ -246,20 +238,18 @@ class KeyLedgerTest {
     void theMigrationCoversKeysThatExistBeforeTheirNextGrant(Engine engine) {
         try (Site site = Site.withKeys(engine, "order", "bounded", "huge")) {
             List.of(
-                            "DROP TABLE id_guard, id_ceiling",
+                            "DROP TABLE id_guard, id_ceiling, id_server",
                             "DELETE FROM id_schema WHERE version >= 2",
                             "UPDATE id_segment SET next_value = 5000 WHERE name = 'order'",
                             "UPDATE id_segment SET max_value = 10001 WHERE name = 'bounded'",
                             "UPDATE id_segment SET next_value = 9223372036854775807 WHERE name = 'huge'")
                     .forEach(site.sql::execute);
             site.connect().migrate();
-            assertThat(
-                            site.sql.execute(
-                                    "UPDATE id_guard SET server_identity = 'the old primary' WHERE server_identity IS NOT NULL"))
-                    .isEqualTo(1);
+            site.changeServer();
 
-            assertThat(first(ledger(site), "order")).isEqualTo(1_005_000);
-            assertThat(first(ledger(site), "bounded")).isEqualTo(1_001);
+            Grants.ForAllocator ledger = ledger(site);
+            assertThat(first(ledger, "order")).isBetween(1_005_000L, 2_005_000L);
+            assertThat(first(ledger, "bounded")).isEqualTo(1_001);
         }
     }
 

@@ -1,17 +1,19 @@
 package dev.sleet.segment;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.sleet.core.IdEvent;
 import dev.sleet.core.IdLayout;
+import dev.sleet.core.internal.Timeline;
 import dev.sleet.segment.internal.database.Backend;
-import dev.sleet.segment.internal.ledger.LaneLedger;
-import dev.sleet.segment.internal.ledger.LeaseLedger.Standing;
-import dev.sleet.segment.internal.ledger.LeaseReply;
-import dev.sleet.segment.internal.ledger.NamespaceLedger;
-import dev.sleet.segment.internal.ledger.Terms;
-import dev.sleet.segment.internal.store.Tables;
+import dev.sleet.segment.internal.grant.Grants;
+import dev.sleet.segment.internal.grant.LanePacing;
+import dev.sleet.segment.internal.grant.LaneRequest;
+import dev.sleet.segment.internal.grant.LeaseRequest;
+import dev.sleet.segment.internal.grant.LeaseResult;
+import dev.sleet.segment.internal.grant.Terms;
 import dev.sleet.testkit.Engine;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
@@ -28,9 +30,7 @@ class NamespaceLedgerTest {
     private static final long SKEW_MILLIS = 10_000;
     private static final long HORIZON_MILLIS = 600_000;
 
-    private record Place(long floorMillis, long lengthMillis) implements LaneLedger.Placement {}
-
-    private static NamespaceLedger start(Site site, IdDatabase db, int lastWorker) {
+    private static Generator start(Site site, IdDatabase db, int lastWorker) {
         Backend backend = Backend.of(db);
         Terms terms = new Terms(
                 "default",
@@ -40,79 +40,85 @@ class NamespaceLedgerTest {
                 Duration.ofMillis(HORIZON_MILLIS),
                 Duration.ofMillis(SKEW_MILLIS),
                 "test");
-        NamespaceLedger ledger = new NamespaceLedger(backend, terms, backend.events(site.events::add));
-        ledger.survey(Tables::clockMillis);
+        Grants.ForGenerator ledger = backend.grantsFor(terms, backend.events(site.events::add));
+        ledger.join();
         ledger.register();
-        return ledger;
+        return new Generator(ledger, backend.timeline());
     }
 
-    private static Standing standing(Tables tables) {
-        return new Standing(tables.clockMillis(), tables.clockMillis(), 0);
+    private record Generator(Grants.ForGenerator grants, Timeline timeline) {
+        LeaseResult.Outcome lease(String token, LeaseResult.Held held, long nowMillis) {
+            return grants.lease(new LeaseRequest(token, held, timeline.nanoTime(), nowMillis, nowMillis, nowMillis, 0))
+                    .join()
+                    .outcome();
+        }
     }
 
-    private static LeaseReply claim(NamespaceLedger ledger, String token) {
-        return ledger.leases().claim(token, NamespaceLedgerTest::standing).join();
+    private static LeaseResult.Outcome claim(Generator generator, String token) {
+        return generator.lease(token, null, System.currentTimeMillis());
     }
 
-    private static LeaseReply renew(NamespaceLedger ledger, LeaseReply held) {
-        return ledger.leases()
-                .renew((LeaseReply.Held) held, NamespaceLedgerTest::standing)
-                .join();
+    /** Renews the lease, once the process has got through any pause. */
+    private static LeaseResult.Outcome renew(Generator generator, LeaseResult.Outcome held) {
+        generator.grants().register();
+        return generator.lease("holder", (LeaseResult.Held) held, System.currentTimeMillis());
     }
 
-    private static long laneSegment(NamespaceLedger ledger) {
-        return ledger.lane()
-                .grant(System::currentTimeMillis, (free, width) -> new Place(System.currentTimeMillis(), 1))
-                .join()
-                .firstMillis();
+    private static long laneSegment(Generator generator) {
+        long nanos = generator.timeline().nanoTime();
+        long now = System.currentTimeMillis();
+        LaneRequest request = new LaneRequest(nanos, now, now, now, 0, LanePacing.beforeFirstGrant(SKEW_MILLIS), nanos);
+        return generator.grants().lane(request).join().firstMillis();
     }
 
     @OnServers
     void anotherServerHoldsClaimsEndsLapsedLeasesAndMovesTheLane(Engine engine) {
         try (Site site = Site.withKeys(engine)) {
-            NamespaceLedger holder = start(site, site.connect(), 0);
-            LeaseReply lease = claim(holder, "holder");
+            Generator holder = start(site, site.connectHurried(), 0);
+            LeaseResult.Outcome lease = claim(holder, "holder");
             site.sql.execute("INSERT INTO id_worker VALUES ('default', 5, 'paused', 'test', 1, 2, 1, 0)");
-            site.sql.execute("UPDATE id_guard SET server_identity = 'the old primary'");
+            site.changeServer();
 
-            NamespaceLedger newcomer = start(site, site.connect(), 9);
-            LeaseReply refused = claim(newcomer, "newcomer");
+            Generator newcomer = start(site, site.connectHurried(), 9);
+            LeaseResult.Outcome refused = claim(newcomer, "newcomer");
 
             long fencedAt = site.sql.queryLong("SELECT fenced_at FROM id_guard");
-            assertThat(((LeaseReply.OnHold) refused).untilMillis())
+            assertThat(((LeaseResult.OnHold) refused).untilMillis())
                     .isGreaterThanOrEqualTo(fencedAt + HORIZON_MILLIS + SKEW_MILLIS);
             assertThat(laneSegment(newcomer)).isGreaterThanOrEqualTo(fencedAt + 2 * SKEW_MILLIS);
             assertThat(site.sql.queryLong("SELECT COUNT(*) FROM id_worker WHERE token = 'paused'"))
                     .isZero();
-            assertThat(renew(holder, lease)).isInstanceOf(LeaseReply.Held.class);
+            assertThat(renew(holder, lease)).isInstanceOf(LeaseResult.Held.class);
         }
     }
 
     @Test
     void aGeneratorThatStartedOnAClockFarBehindFencesByTheDatabases() {
         try (Site site = Site.withKeys(Engine.SQLITE)) {
-            NamespaceLedger ledger = start(site, site.connect(), 0);
-            long fencedAt = System.currentTimeMillis();
-            long behind = fencedAt - Duration.ofDays(100).toMillis();
-            site.sql.execute("UPDATE id_guard SET generation = 1, fenced_at = ?", fencedAt);
+            start(site, site.connectHurried(), 0);
+            site.changeServer();
+            Generator late = start(site, site.connectHurried(), 0);
 
-            ledger.leases()
-                    .claim("late", tables -> new Standing(behind, behind, 0))
-                    .join();
+            late.lease(
+                    "late",
+                    null,
+                    System.currentTimeMillis() - Duration.ofDays(100).toMillis());
 
             assertThat(site.sql.queryLong("SELECT held_until FROM id_namespace"))
-                    .isEqualTo(fencedAt + HORIZON_MILLIS + SKEW_MILLIS);
+                    .isEqualTo(site.sql.queryLong("SELECT fenced_at FROM id_guard") + HORIZON_MILLIS + SKEW_MILLIS);
         }
     }
 
     @Test
-    void aLaneThatMissedAFenceMovesPastWhereThatFenceMayHavePutIt() {
+    void fencesInARowDoNotAddUpInTheLane() {
         try (Site site = Site.withKeys(Engine.SQLITE)) {
-            NamespaceLedger ledger = start(site, site.connect(), 0);
-            long fencedAt = System.currentTimeMillis();
-            site.sql.execute("UPDATE id_guard SET generation = 2, fenced_at = ?", fencedAt);
-
-            assertThat(laneSegment(ledger)).isEqualTo(fencedAt + 3 * SKEW_MILLIS);
+            for (int fences = 0; fences < 3; fences++) {
+                site.changeServer();
+                try (IdDatabase db = site.connectHurried()) {
+                    assertThat(laneSegment(start(site, db, 0)))
+                            .isEqualTo(site.sql.queryLong("SELECT fenced_at FROM id_guard") + 2 * SKEW_MILLIS);
+                }
+            }
         }
     }
 
@@ -120,17 +126,20 @@ class NamespaceLedgerTest {
     @EnumSource
     void aRenewalNoticesARestoreAndPutsItsRowBack(Engine engine) {
         try (Site site = Site.withKeys(engine)) {
-            NamespaceLedger holder = start(site, site.connect(), 0);
-            LeaseReply lease = claim(holder, "holder");
+            Generator holder = start(site, site.connectHurried(), 0);
+            LeaseResult.Outcome lease = claim(holder, "holder");
             List.of("id_worker", "id_namespace", "id_segment")
                     .forEach(table -> site.sql.execute("DELETE FROM " + table));
 
-            assertThat(renew(holder, lease)).isInstanceOf(LeaseReply.Held.class);
+            assertThatThrownBy(() -> holder.lease("holder", (LeaseResult.Held) lease, System.currentTimeMillis()))
+                    .hasMessageContaining("paused");
+            assertThat(renew(holder, lease)).isInstanceOf(LeaseResult.Held.class);
 
             assertThat(site.sql.queryLong("SELECT COUNT(*) FROM id_worker WHERE token = 'holder'"))
                     .isEqualTo(1);
-            assertThat(claim(start(site, site.connect(), 9), "newcomer")).isInstanceOf(LeaseReply.OnHold.class);
-            await().until(() -> site.codes().equals(List.of(IdEvent.Code.DATABASE_CHANGED)));
+            assertThat(claim(start(site, site.connectHurried(), 9), "newcomer")).isInstanceOf(LeaseResult.OnHold.class);
+            await().until(() ->
+                    site.codes().containsAll(List.of(IdEvent.Code.LOST_WRITES, IdEvent.Code.DATABASE_CHANGED)));
         }
     }
 
@@ -139,11 +148,11 @@ class NamespaceLedgerTest {
     void withNoGuardARestoreIsAnAlarm(Engine engine) {
         try (Site site = Site.withKeys(engine)) {
             site.sql.execute("UPDATE id_guard SET enabled = 0");
-            NamespaceLedger holder = start(site, site.connect(), 0);
-            LeaseReply lease = claim(holder, "holder");
+            Generator holder = start(site, site.connectHurried(), 0);
+            LeaseResult.Outcome lease = claim(holder, "holder");
             site.sql.execute("DELETE FROM id_worker");
 
-            assertThat(renew(holder, lease)).isInstanceOf(LeaseReply.Lost.class);
+            assertThat(renew(holder, lease)).isInstanceOf(LeaseResult.Held.class);
             await().until(() -> site.codes().equals(List.of(IdEvent.Code.LOST_WRITES)));
         }
     }
@@ -153,13 +162,15 @@ class NamespaceLedgerTest {
         try (Site primary = Site.withKeys(engine);
                 Site replica = Site.withKeys(engine)) {
             for (Site site : List.of(primary, replica)) {
-                start(site, site.connect(), 0);
-                site.sql.execute("INSERT INTO id_worker VALUES ('default', 0, NULL, 'test', 1, 2, 1, 0)");
+                try (IdDatabase earlier = site.connectHurried()) {
+                    claim(start(site, earlier, 0), "earlier");
+                }
+                site.sql.execute("UPDATE id_worker SET token = NULL, reserved_from = 1, reserved_until = 2");
             }
             IdDatabase db = primary.borrow(() -> readingFrom(replica, primary));
 
-            assertThat(claim(start(primary, db, 0), "first")).isInstanceOf(LeaseReply.Held.class);
-            assertThat(claim(start(primary, db, 0), "second")).isInstanceOf(LeaseReply.NoneFree.class);
+            assertThat(claim(start(primary, db, 0), "first")).isInstanceOf(LeaseResult.Held.class);
+            assertThat(claim(start(primary, db, 0), "second")).isInstanceOf(LeaseResult.NoneFree.class);
             assertThat(primary.sql.queryLong("SELECT COUNT(*) FROM id_worker WHERE token = 'first'"))
                     .isEqualTo(1);
         }

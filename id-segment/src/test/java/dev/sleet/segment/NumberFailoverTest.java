@@ -23,7 +23,7 @@ class NumberFailoverTest {
     }
 
     @Test
-    void aLossyFailoverCostsATenthOfTheWidth() {
+    void aLossyFailoverCostsAShareOfTheWidth() {
         List<String> all = new ArrayList<>(runAndStop(10));
         time.advance(Duration.ofMinutes(5));
         all.addAll(runAndStop(500));
@@ -31,7 +31,8 @@ class NumberFailoverTest {
         time.failOverDatabase(LOST);
 
         List<String> after = runAndStop(1_000);
-        assertThat(after).doesNotContainAnyElementsOf(all).startsWith("20261225-100001");
+        assertThat(after).doesNotContainAnyElementsOf(all);
+        assertThat(after.get(0)).isBetween("20261225-150000", "20261225-170000");
     }
 
     @Test

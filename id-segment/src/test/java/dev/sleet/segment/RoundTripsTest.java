@@ -3,9 +3,11 @@ package dev.sleet.segment;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sleet.segment.internal.database.Backend;
-import dev.sleet.segment.internal.ledger.KeyLedger;
-import dev.sleet.segment.internal.ledger.KeyRequest;
-import dev.sleet.segment.internal.store.CounterTable;
+import dev.sleet.segment.internal.grant.CounterTable;
+import dev.sleet.segment.internal.grant.Demand;
+import dev.sleet.segment.internal.grant.Grants;
+import dev.sleet.segment.internal.grant.KeyRequest;
+import dev.sleet.segment.internal.grant.StepRule;
 import dev.sleet.testkit.Engine;
 import dev.sleet.testkit.Relay;
 import java.util.List;
@@ -25,13 +27,14 @@ class RoundTripsTest {
             // Without this option, Connector/J asks the server before each write whether the session is read-only.
             String option = pooling == Pooling.BORROWED ? "&useLocalSessionState=true" : "";
             Backend backend = Backend.of(pooling.open(site, site.sql.urlThrough(relay) + option, 1));
-            KeyLedger ledger = new KeyLedger(backend, CounterTable.ID_SEGMENT, 1, backend.events(event -> {}));
-            KeyRequest request = KeyRequest.of("order", 10, false, (overrides, room) -> 10);
+            Grants.ForAllocator ledger = backend.grantsFor(CounterTable.ID_SEGMENT, 1, backend.events(event -> {}));
+            ledger.join();
+            KeyRequest request = new KeyRequest("order", StepRule.NO_PREFETCH, Demand.NONE, 10, false, null);
 
             // The least of several, as a pool tests an idle connection and a key's first grant writes its ceiling.
             IntStream trips = IntStream.range(0, 10).map(i -> {
                 int before = relay.roundTrips();
-                ledger.grant(List.of(request)).join();
+                ledger.keys(List.of(request), false).join();
                 return relay.roundTrips() - before;
             });
 

@@ -70,7 +70,12 @@ class SchemaTest {
             db.migrate();
 
             assertThat(site.sql.queryLong("SELECT COUNT(*) FROM id_worker")).isZero();
-            assertThat(site.builder(db, 10).build().generator("order").nextId()).isEqualTo(1);
+            // A table that was created anew may be a restored one, so the key may have jumped.
+            assertThat(site.builder(site.connectHurried(), 10)
+                            .build()
+                            .generator("order")
+                            .nextId())
+                    .isPositive();
         }
     }
 
@@ -78,7 +83,7 @@ class SchemaTest {
     @EnumSource
     void aNewerSchemaIsAcceptedUntilItNeedsNewerCode(Engine engine) {
         try (Site site = Site.withKeys(engine)) {
-            site.sql.execute("ALTER TABLE id_segment ADD COLUMN note VARCHAR(20)");
+            site.sql.execute("CREATE TABLE id_later (note VARCHAR(20))");
             site.sql.execute("INSERT INTO id_schema (version, oldest_reader) VALUES (4, 1)");
             IdDatabase db = site.connect();
             db.migrate();

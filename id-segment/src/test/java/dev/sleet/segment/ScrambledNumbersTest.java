@@ -80,6 +80,7 @@ class ScrambledNumbersTest {
                 .asString()
                 .contains("ticket", "calls fail");
         assertThatThrownBy(tickets::next).isInstanceOf(ExhaustedException.class).hasMessageContaining("{scrambled");
+        time.advance(Duration.ofSeconds(1));
         assertThatThrownBy(tickets.nextAsync()::join).hasCauseInstanceOf(ExhaustedException.class);
         assertThat(allocator.numbers("ticket", "{scrambled:7}", UTC).next()).hasSize(7);
     }

@@ -3,9 +3,6 @@ package dev.sleet.segment;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.sleet.segment.internal.database.Backend;
-import dev.sleet.segment.internal.ledger.KeyLedger;
-import dev.sleet.segment.internal.store.CounterTable;
 import dev.sleet.testkit.DatabaseProcess;
 import dev.sleet.testkit.Engine;
 import dev.sleet.testkit.MySqlProcess;
@@ -22,10 +19,10 @@ class ServerIdentityTest {
     @CsvSource({
         "MYSQL, --innodb-flush-log-at-trx-commit=1, 0",
         "MYSQL, --innodb-flush-log-at-trx-commit=2, 1",
-        "POSTGRESQL, --synchronous_commit=on, 0",
-        "POSTGRESQL, --synchronous_commit=off, 1"
+        // A crash recovery looks just like a disk copy of a running server.
+        "POSTGRESQL, --synchronous_commit=on, 1"
     })
-    void aCrashFencesOnlyAServerThatCanLoseCommits(Engine engine, String option, long fences) throws Exception {
+    void aCrashFencesOnlyIfCommitsMayBeLost(Engine engine, String option, long fences) throws Exception {
         try (DatabaseProcess server =
                 engine == Engine.MYSQL ? MySqlProcess.start(option) : PostgreSqlProcess.start(option)) {
             TestDatabase sql = server.createDatabase();
@@ -45,8 +42,7 @@ class ServerIdentityTest {
     private static long start(TestDatabase sql) {
         try (IdDatabase db = IdDatabase.connect(sql.url(), sql.user(), sql.password())) {
             db.migrate();
-            Backend backend = Backend.of(db);
-            new KeyLedger(backend, CounterTable.ID_SEGMENT, 1, backend.events(event -> {})).checkAtStart();
+            SegmentAllocator.builder(db).build().close();
             return db.status().guard().generation();
         }
     }

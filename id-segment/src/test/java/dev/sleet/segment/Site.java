@@ -2,6 +2,9 @@ package dev.sleet.segment;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.sleet.core.IdEvent;
+import dev.sleet.segment.internal.database.Backend;
+import dev.sleet.segment.internal.runtime.ThreadScheduler;
+import dev.sleet.segment.internal.store.jdbc.JdbcStore;
 import dev.sleet.testkit.DatabaseProcess;
 import dev.sleet.testkit.Engine;
 import dev.sleet.testkit.Relay;
@@ -66,6 +69,12 @@ final class Site implements AutoCloseable {
         return keep(IdDatabase.connect(url, sql.user(), sql.password()));
     }
 
+    /** Connects a process that does not really wait for the guard's pause. */
+    IdDatabase connectHurried() {
+        JdbcStore store = JdbcStore.connect(sql.url(), sql.user(), sql.password(), JdbcStore.DEFAULT_CONNECTIONS);
+        return keep(new Backend(store, new Hurried(), new ThreadScheduler()));
+    }
+
     IdDatabase connect(Relay relay) {
         return connect(sql.urlThrough(relay));
     }
@@ -119,9 +128,9 @@ final class Site implements AutoCloseable {
         return events.stream().map(IdEvent::code).toList();
     }
 
-    /** Leaves the guard's row as a promoted replica would have it. */
+    /** Leaves the guard's rows as a promoted replica would have it. */
     void changeServer() {
-        sql.execute("UPDATE id_guard SET server_identity = 'server that-was-the-primary' WHERE id = 1");
+        sql.execute("UPDATE id_server SET name = 'server=the old primary' WHERE id > 0");
     }
 
     long nextValue(String key) {

@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sleet.core.IdException;
 import dev.sleet.core.IdException.Reason;
-import dev.sleet.segment.internal.store.CounterTable;
+import dev.sleet.segment.internal.grant.CounterTable;
 import dev.sleet.testkit.DatabaseProcess;
 import dev.sleet.testkit.Engine;
 import dev.sleet.testkit.MySqlProcess;

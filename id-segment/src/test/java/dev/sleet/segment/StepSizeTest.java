@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sleet.core.IdGenerator;
 import dev.sleet.segment.internal.database.Backend;
+import dev.sleet.segment.internal.grant.CounterTable;
+import dev.sleet.segment.internal.grant.Overrides;
 import dev.sleet.segment.internal.runtime.VirtualTimeline;
-import dev.sleet.segment.internal.store.CounterTable;
 import dev.sleet.segment.internal.store.Counters;
-import dev.sleet.segment.internal.store.Overrides;
 import dev.sleet.segment.internal.store.Store;
 import java.time.Duration;
 import java.time.Instant;

@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sleet.core.IdException;
 import dev.sleet.core.IdException.Reason;
 import dev.sleet.segment.internal.database.Backend;
-import dev.sleet.segment.internal.store.CounterTable;
+import dev.sleet.segment.internal.grant.CounterTable;
 import dev.sleet.segment.internal.store.jdbc.JdbcStore;
 import dev.sleet.testkit.Engine;
 import java.util.List;

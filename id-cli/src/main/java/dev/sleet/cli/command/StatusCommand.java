@@ -99,6 +99,7 @@ public final class StatusCommand implements Callable<Integer> {
                 + switch (guard.state()) {
                     case ACTIVE -> "on.";
                     case SWITCHED_OFF -> "switched off.";
+                    case PAUSED -> "on, and has paused grants for a few seconds.";
                     case SUSPENDED -> "suspended.";
                     case UNAVAILABLE, NOT_CHECKED -> "not running.";
                 });

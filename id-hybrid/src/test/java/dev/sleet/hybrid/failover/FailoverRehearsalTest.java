@@ -77,7 +77,7 @@ class FailoverRehearsalTest {
 
         time.failOverDatabase(Duration.ofSeconds(30));
 
-        assertThat(allocator().generator("order").nextId()).isEqualTo(1_000_001);
+        assertThat(allocator().generator("order").nextId()).isBetween(1_500_000L, 1_600_000L);
         assertThat(db.status().guard()).isEqualTo(new GuardStatus(GuardStatus.State.ACTIVE, 1, 0));
         assertThat(events).contains(IdEvent.Code.DATABASE_CHANGED).doesNotContain(IdEvent.Code.LOST_WRITES);
     }
@@ -112,7 +112,7 @@ class FailoverRehearsalTest {
     }
 
     @Test
-    void aServerThatKeepsChangingRaisesAnAlarmAndStillServes() {
+    void everyFailoverIsFencedHoweverManyCameBefore() {
         HybridIdGenerator ids = generator().build();
         for (int i = 0; i < 5; i++) {
             time.advance(Duration.ofSeconds(11));
@@ -121,8 +121,8 @@ class FailoverRehearsalTest {
             draw(ids, 100);
         }
 
-        assertThat(db.status().guard()).isEqualTo(new GuardStatus(GuardStatus.State.SUSPENDED, 3, 0));
-        assertThat(events).containsOnlyOnce(IdEvent.Code.DATABASE_KEEPS_CHANGING);
+        assertThat(db.status().guard()).isEqualTo(new GuardStatus(GuardStatus.State.ACTIVE, 5, 0));
+        assertThat(events).doesNotContain(IdEvent.Code.DATABASE_KEEPS_CHANGING);
     }
 
     @Test

@@ -3,9 +3,12 @@ package dev.sleet.hybrid.simulation;
 import dev.sleet.core.UnavailableException;
 import dev.sleet.hybrid.simulation.SharedDatabase.Weather;
 import dev.sleet.segment.DatabaseStatus;
-import dev.sleet.segment.internal.ledger.LeaseReply;
+import dev.sleet.segment.internal.grant.LeaseResult;
+import dev.sleet.segment.internal.ledger.Ledger;
+import dev.sleet.segment.internal.store.GuardReading;
 import dev.sleet.segment.internal.store.Store;
 import dev.sleet.segment.internal.store.Tables;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.random.RandomGenerator;
@@ -45,9 +48,13 @@ final class Link implements Store {
     }
 
     private <T> void commit(Queue queue, Function<Tables, T> work, CompletableFuture<T> reply) {
+        if (queue == Queue.GUARD && database.failovers() > 0) {
+            database.watchPause();
+        }
         CompletableFuture<T> outcome = database.rows.transact(queue, work);
-        if (!outcome.isCompletedExceptionally() && outcome.join() instanceof LeaseReply.Held held) {
-            promises.committed(node, held.row());
+        Object result = outcome.isCompletedExceptionally() ? null : resultOf(outcome.join());
+        if (result instanceof LeaseResult lease && lease.outcome() instanceof LeaseResult.Held held) {
+            promises.committed(node, held);
         }
         if (isStruck()) {
             node.after(failureDelay(), () -> fail(queue, reply));
@@ -58,11 +65,22 @@ final class Link implements Store {
                 reply.completeExceptionally(
                         outcome.handle((value, thrown) -> thrown).join());
             } else if (!reply.isDone()) {
-                promises.heard(node, outcome.join());
-                node.failing.remove(queue);
+                if (result instanceof GuardReading guard) {
+                    node.hearOfPause(guard.isPaused());
+                }
+                if (result == null) {
+                    node.failing.add(queue);
+                } else if (outcome.join() instanceof Ledger.Committed<?>) {
+                    promises.heard(node, result);
+                    node.failing.remove(queue);
+                }
                 reply.complete(outcome.join());
             }
         });
+    }
+
+    private static Object resultOf(Object reply) {
+        return reply instanceof Ledger.Committed<?> committed ? committed.result() : reply;
     }
 
     private void fail(Queue queue, CompletableFuture<?> reply) {

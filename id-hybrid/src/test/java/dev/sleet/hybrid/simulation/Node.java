@@ -5,11 +5,11 @@ import dev.sleet.core.internal.Timeline;
 import dev.sleet.core.internal.cursor.Cursor;
 import dev.sleet.hybrid.HybridIdGenerator;
 import dev.sleet.segment.SegmentAllocator;
-import dev.sleet.segment.internal.ledger.KeyOutcome;
+import dev.sleet.segment.internal.grant.KeyOutcome;
+import dev.sleet.segment.internal.grant.LeaseResult;
 import dev.sleet.segment.internal.runtime.Scheduler;
 import dev.sleet.segment.internal.runtime.VirtualTimeline;
 import dev.sleet.segment.internal.store.Store;
-import dev.sleet.segment.internal.store.WorkerRow;
 import java.lang.reflect.Field;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -29,6 +29,7 @@ final class Node implements Timeline, Scheduler {
     private final LongSupplier wallOffset;
     private long nanoOrigin;
     private long pausedUntil;
+    private long pauseKnownUntil;
     private boolean inTask;
     boolean dead;
 
@@ -51,8 +52,8 @@ final class Node implements Timeline, Scheduler {
     /** Until this true time, no request of this process reaches the database. */
     long cutOffUntil;
 
-    WorkerRow lease;
-    final List<WorkerRow> leases = new ArrayList<>();
+    LeaseResult.Held lease;
+    final List<LeaseResult.Held> leases = new ArrayList<>();
     final List<IdRange> laneSegments = new ArrayList<>();
     final List<KeyOutcome.Granted> keySegments = new ArrayList<>();
     long lastId;
@@ -92,6 +93,15 @@ final class Node implements Timeline, Scheduler {
         Field field = owner.getClass().getDeclaredField(name);
         field.setAccessible(true);
         return field.get(owner);
+    }
+
+    void hearOfPause(boolean isPaused) {
+        pauseKnownUntil = isPaused ? Long.MAX_VALUE : Math.min(pauseKnownUntil, time.trueMillis());
+    }
+
+    /** Returns the true time until which this process could not reach the database, or took it to be paused. */
+    long hinderedUntil() {
+        return Math.max(cutOffUntil, pauseKnownUntil);
     }
 
     boolean isRunning() {

@@ -6,12 +6,11 @@ import dev.sleet.core.IdException;
 import dev.sleet.core.RollbackPolicy;
 import dev.sleet.core.UnavailableException;
 import dev.sleet.core.internal.IdRange;
-import dev.sleet.segment.internal.ledger.KeyOutcome;
-import dev.sleet.segment.internal.ledger.LaneGrant;
-import dev.sleet.segment.internal.ledger.LeaseReply;
+import dev.sleet.segment.internal.grant.KeyOutcome;
+import dev.sleet.segment.internal.grant.LaneResult;
+import dev.sleet.segment.internal.grant.LeaseResult;
 import dev.sleet.segment.internal.runtime.VirtualTimeline;
 import dev.sleet.segment.internal.store.Store;
-import dev.sleet.segment.internal.store.WorkerRow;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -48,7 +47,7 @@ final class Promises {
             long lastId,
             long lastKeyId,
             long lastDrawn,
-            WorkerRow lease,
+            LeaseResult.Held lease,
             Set<Store.Queue> failing,
             boolean blocked) {}
 
@@ -93,8 +92,9 @@ final class Promises {
     }
 
     void issuedForKey(Call call, long id) {
+        // A jump that a second failover loses is beyond the allowance. LossSimulation tells those cases apart.
         check(
-                keyIds.add(id) || scenario.failovers() == Scenario.Failovers.LOSING_ANY_AMOUNT,
+                keyIds.add(id) || database.failovers() > 1,
                 () -> "Promise 1: " + call.node() + " repeated " + id + " for a key");
         check(isGrantedForKey(call.node(), id), () -> "Promise 1: " + call.node() + " was never granted " + id);
         check(id > call.lastKeyId(), () -> "Promise 2: " + call.node() + " issued " + id + " below an earlier ID");
@@ -140,10 +140,10 @@ final class Promises {
         long allowed = scenario.maxClockSkew().toMillis() + ROUNDING_MILLIS;
         long ahead = parts.time().toEpochMilli() - time.trueMillis();
         long behind = call.startedAt() - parts.time().toEpochMilli();
-        // Each fence moves the lane further ahead, and a process with no lease uses it wherever it stands.
-        long fenced = 2L * database.failovers() * scenario.maxClockSkew().toMillis();
+        // A fence moves the lane ahead, and a process with no lease uses it wherever it stands.
+        long fenced = database.failovers() == 0 ? 0 : database.laneLeadMillis();
         check(
-                ahead <= allowed + fenced,
+                ahead <= Math.max(allowed, fenced + scenario.maxLead().toMillis() + ROUNDING_MILLIS),
                 () -> "Promise 4: " + call.node() + " issued " + parts + ", " + ahead + " ms ahead");
         // In an outage, promise 3 wins: ID time may stand still until the process has heard that it is over.
         // Likewise while a fence has the lane beyond the skew, which makes a process keep to its older segment.
@@ -151,7 +151,7 @@ final class Promises {
                 && !(parts.fromSegment()
                         && fenced > 0
                         && call.startedAt() < database.fencedAt() + fenced + RECOVERY_MILLIS)
-                && Math.max(database.calmSince(), call.node().cutOffUntil) < call.startedAt() - RECOVERY_MILLIS
+                && Math.max(database.openSince(), call.node().hinderedUntil()) < call.startedAt() - RECOVERY_MILLIS
                 && !call.failing().contains(Store.Queue.LEASE)
                 && !call.failing().contains(Store.Queue.LANE)) {
             check(
@@ -162,10 +162,10 @@ final class Promises {
     }
 
     /** A row must never give one process a millisecond that another has used, or still believes to be its own. */
-    void committed(Node writer, WorkerRow row) {
+    void committed(Node writer, LeaseResult.Held row) {
         latestTime = Math.max(latestTime, row.untilMillis());
         for (Node other : holders) {
-            for (WorkerRow held : other.equals(writer) ? List.<WorkerRow>of() : other.leases) {
+            for (LeaseResult.Held held : other.equals(writer) ? List.<LeaseResult.Held>of() : other.leases) {
                 long end = other.closed ? Math.min(held.untilMillis(), timeOf(other.lastId)) : held.untilMillis();
                 check(
                         held.workerId() != row.workerId()
@@ -177,9 +177,9 @@ final class Promises {
 
     /** Takes note of what a reply grants to a process. */
     void heard(Node node, Object reply) {
-        if (reply instanceof LeaseReply answer) {
-            heardOfLease(node, answer instanceof LeaseReply.Held held ? held.row() : null);
-        } else if (reply instanceof LaneGrant<?> grant && grant.size() > 0) {
+        if (reply instanceof LeaseResult answer) {
+            heardOfLease(node, answer.outcome() instanceof LeaseResult.Held held ? held : null);
+        } else if (reply instanceof LaneResult grant) {
             heardOfLane(node, grant.range());
         } else if (reply instanceof Map<?, ?> outcomes && outcomes.get(KEY) instanceof KeyOutcome.Granted grant) {
             node.keySegments.add(grant);
@@ -198,7 +198,7 @@ final class Promises {
     }
 
     /** A visit that wrote no row has found the lease lost, or no worker free. */
-    private void heardOfLease(Node node, WorkerRow row) {
+    private void heardOfLease(Node node, LeaseResult.Held row) {
         if (node.lease != null && row == null && !node.closed) {
             tally.count(Tally.Kind.LEASES_LOST);
         }

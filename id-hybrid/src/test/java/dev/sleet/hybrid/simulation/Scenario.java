@@ -17,18 +17,11 @@ record Scenario(
         Duration maxLead,
         FaultyClocks faultyClocks,
         boolean databaseFaults,
-        Failovers failovers) {
+        boolean failovers) {
 
     static final Duration CALL_TIMEOUT = Duration.ofSeconds(1);
 
     static final Duration MAX_LOST_TIME = Duration.ofSeconds(5);
-
-    /** Keys are promised only up to {@code maxLostTime}; snowflake and lane IDs however much is lost. */
-    enum Failovers {
-        NONE,
-        WITHIN_MAX_LOST_TIME,
-        LOSING_ANY_AMOUNT
-    }
 
     /** Promise 4 is checked in every case but the last. */
     enum FaultyClocks {
@@ -59,9 +52,6 @@ record Scenario(
         FaultyClocks faultyClocks = clocks[random.nextInt(clocks.length)];
         // A fence is placed by the database's clock, so failovers are promised only while that is right.
         boolean mayFailOver = faultyClocks == FaultyClocks.ONE_WALL_CLOCK || faultyClocks == FaultyClocks.ONE_NANO_TIME;
-        Failovers[] failovers = {
-            Failovers.NONE, Failovers.WITHIN_MAX_LOST_TIME, Failovers.WITHIN_MAX_LOST_TIME, Failovers.LOSING_ANY_AMOUNT
-        };
         return new Scenario(
                 layout,
                 policy,
@@ -73,7 +63,7 @@ record Scenario(
                 Duration.ofMillis(pick(random, 0, 20, 250)),
                 faultyClocks,
                 random.nextInt(3) > 0,
-                mayFailOver ? failovers[random.nextInt(failovers.length)] : Failovers.NONE);
+                mayFailOver && random.nextInt(4) > 0);
     }
 
     static long pick(RandomGenerator random, long... options) {

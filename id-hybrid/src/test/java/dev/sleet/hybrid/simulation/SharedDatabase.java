@@ -1,17 +1,23 @@
 package dev.sleet.hybrid.simulation;
 
 import dev.sleet.segment.internal.database.Backend;
+import dev.sleet.segment.internal.grant.Grants;
+import dev.sleet.segment.internal.grant.LeaseRequest;
+import dev.sleet.segment.internal.grant.Overrides;
+import dev.sleet.segment.internal.grant.Terms;
 import dev.sleet.segment.internal.ledger.OperatorLedger;
 import dev.sleet.segment.internal.ledger.SettingsLedger;
 import dev.sleet.segment.internal.runtime.VirtualTimeline;
 import dev.sleet.segment.internal.store.CounterRow;
+import dev.sleet.segment.internal.store.GuardReading;
 import dev.sleet.segment.internal.store.GuardRow;
-import dev.sleet.segment.internal.store.Overrides;
 import dev.sleet.segment.internal.store.Store;
+import dev.sleet.segment.internal.store.memory.Journal;
 import dev.sleet.segment.internal.store.memory.MemoryStore;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.OptionalInt;
+import java.util.ArrayList;
+import java.util.List;
 
 /** The one database of a run: its rows, its clock, and how the network treats requests to it. */
 final class SharedDatabase {
@@ -27,23 +33,33 @@ final class SharedDatabase {
     long clockOffset;
     private Weather weather = Weather.CALM;
     private long calmSince;
+    private final Scenario scenario;
+    private final List<Journal.State> earlierStates = new ArrayList<>();
     private long preparedAt;
+    private long pausedAt;
     private int failovers;
 
-    SharedDatabase(VirtualTimeline time) {
+    SharedDatabase(VirtualTimeline time, Scenario scenario) {
+        this.scenario = scenario;
         this.time = time;
         this.rows =
                 MemoryStore.withReplica(() -> Instant.ofEpochMilli(time.trueMillis() + clockOffset), time::trueMillis);
     }
 
-    /** Sets the guard and creates the keys, long enough before the run that no failover loses them. */
+    /** Sets the guard and puts the key and the settings on record, long enough before the run that no failover loses them. */
     void prepare() {
         Backend operator = new Backend(rows, time, time);
-        new SettingsLedger(operator)
+        new SettingsLedger(operator.ledger())
                 .change(old -> new GuardRow.Settings(true, Scenario.MAX_LOST_TIME, old.region()), true);
-        OperatorLedger keys = new OperatorLedger(operator, 4, operator.events(event -> {}));
+        OperatorLedger keys = new OperatorLedger(operator.ledger(), 4, operator.events(event -> {}));
         keys.createKey(new CounterRow(Promises.KEY, 1, Overrides.NONE));
-        keys.createKey(new CounterRow(BulkKey.NAME, 1, Overrides.NONE));
+        Terms terms = new Terms(
+                "default", scenario.layout(), 0, 0, scenario.leaseHorizon(), scenario.maxClockSkew(), "an earlier run");
+        Grants.ForGenerator earlier = operator.grantsFor(terms, operator.events(event -> {}));
+        long now = time.trueMillis();
+        earlier.lease(new LeaseRequest("earlier", null, time.nanoTime(), now, now, 0, 0))
+                .join();
+        earlier.release("earlier", 0).join();
         preparedAt = time.trueMillis();
     }
 
@@ -61,19 +77,38 @@ final class SharedDatabase {
         return failovers;
     }
 
-    /**
-     * Changes the server and loses up to this much, and returns how many writes that was. It keeps within the promise:
-     * three failovers at most, each after the fence of the one before, and losing neither that fence nor the keys.
-     */
-    OptionalInt failOver(long lostMillis) {
-        GuardRow guard = guard();
-        if (failovers == 3 || guard.generation() < failovers) {
-            return OptionalInt.empty();
-        }
-        Promises.check(guard.generation() == failovers, () -> "The guard fenced with no failover: " + guard);
+    /** Changes the server, and goes back by up to this much or to a state of an earlier primary. Returns the writes lost. */
+    int failOver(long lostMillis) {
         failovers++;
-        long kept = Math.max(preparedAt, guard.fencedAtMillis());
-        return OptionalInt.of(rows.failOver(Duration.ofMillis(Math.min(lostMillis, time.trueMillis() - kept))));
+        Duration lost = Duration.ofMillis(Math.min(lostMillis, time.trueMillis() - preparedAt));
+        earlierStates.add(rows.state(lost));
+        earlierStates.add(rows.state(Duration.ZERO));
+        int choice = time.random().nextBoolean()
+                ? earlierStates.size() - 2
+                : time.random().nextInt(earlierStates.size());
+        pausedAt = time.trueMillis();
+        return rows.start(true, earlierStates.get(choice));
+    }
+
+    /** Returns how far ahead of the clock a fence puts the lane. */
+    long laneLeadMillis() {
+        return 2 * scenario.maxClockSkew().toMillis();
+    }
+
+    /** Notes whether the guard has paused the database, or is about to. */
+    void watchPause() {
+        GuardReading guard =
+                rows.transact(Store.Queue.KEYS, tables -> tables.guard().read()).join();
+        if (guard.isPaused()
+                || !guard.server().seen().parts().equals(guard.name().parts())) {
+            pausedAt = time.trueMillis();
+        }
+    }
+
+    /** Returns the true time since which no request has been harmed, or refused by the guard. */
+    long openSince() {
+        watchPause();
+        return Math.max(calmSince(), pausedAt);
     }
 
     Weather weather() {

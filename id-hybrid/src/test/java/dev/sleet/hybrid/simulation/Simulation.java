@@ -37,7 +37,6 @@ final class Simulation {
     private final SharedDatabase database;
     private final Promises promises;
     private final Tally tally;
-    private final BulkKey bulkKey;
     private final Node[] nodes;
     private final long[] wallOffsets;
     private final List<String> trace = new ArrayList<>();
@@ -51,10 +50,9 @@ final class Simulation {
         this.time = new VirtualTimeline(START, seed * 0x9E3779B97F4A7C15L);
         this.random = time.random();
         this.scenario = Scenario.choose(random);
-        this.database = new SharedDatabase(time);
+        this.database = new SharedDatabase(time, scenario);
         this.promises = new Promises(scenario, time, database, tally);
         this.tally = tally;
-        this.bulkKey = new BulkKey(database, time, tally);
         this.nodes = new Node[scenario.hosts()];
         this.wallOffsets = new long[scenario.hosts()];
         trace.add(scenario.toString());
@@ -83,11 +81,8 @@ final class Simulation {
             case 4 -> disturb(host);
             default -> use(host);
         }
-        if (scenario.failovers() != Scenario.Failovers.NONE && random.nextInt(25) == 0) {
+        if (scenario.failovers() && random.nextInt(25) == 0) {
             soon(this::failOver);
-        }
-        if (scenario.failovers() == Scenario.Failovers.WITHIN_MAX_LOST_TIME && random.nextInt(6) == 0) {
-            bulkKey.grant();
         }
         time.advance(random.nextLong(pick(random, 1, 1, 30, 400, 1_500) * NANOS_PER_MILLI));
     }
@@ -141,22 +136,17 @@ final class Simulation {
     }
 
     private void failOver() {
-        long most = scenario.failovers() == Scenario.Failovers.LOSING_ANY_AMOUNT
-                ? 120_000
-                : Scenario.MAX_LOST_TIME.toMillis();
-        long lostMillis = pick(random, most, most, random.nextLong(most));
-        database.failOver(lostMillis).ifPresent(writes -> {
-            note(Tally.Kind.FAILOVERS, "a failover loses " + writes + " writes, of up to " + lostMillis + " ms");
-            if (writes > 0) {
-                tally.count(Tally.Kind.LOSSY_FAILOVERS);
-            }
-            // The holder of a lost grant may be cut off for a long time, and then go on with what it holds.
-            int host = random.nextInt(2 * nodes.length);
-            if (host < nodes.length && nodes[host] != null) {
-                nodes[host].cutOffUntil = time.trueMillis() + pauseMillis();
-                note(nodes[host] + " is cut off until " + (nodes[host].cutOffUntil - START.toEpochMilli()));
-            }
-        });
+        int writes = database.failOver(pick(random, 5_000, random.nextLong(5_000), random.nextLong(120_000)));
+        note(Tally.Kind.FAILOVERS, "a failover loses " + writes + " writes");
+        if (writes > 0) {
+            tally.count(Tally.Kind.LOSSY_FAILOVERS);
+        }
+        // The holder of a lost grant may be cut off for a long time, and then go on with what it holds.
+        int host = random.nextInt(2 * nodes.length);
+        if (host < nodes.length && nodes[host] != null) {
+            nodes[host].cutOffUntil = time.trueMillis() + pauseMillis();
+            note(nodes[host] + " is cut off until " + (nodes[host].cutOffUntil - START.toEpochMilli()));
+        }
     }
 
     private void disturb(int host) {
@@ -320,7 +310,7 @@ final class Simulation {
                         call, node.counters.generator(Promises.KEY).nextId());
             } catch (UnavailableException e) {
                 Promises.check(
-                        Math.max(database.calmSince(), node.cutOffUntil)
+                        Math.max(database.openSince(), node.hinderedUntil())
                                 > call.startedAt() - 2 * Link.LONGEST_DELAY_MILLIS,
                         () -> node + " failed for a key with the database well: " + e);
                 return;

@@ -21,9 +21,7 @@ final class Tally {
         LEASES_LOST,
         SWITCHES,
         FAILOVERS,
-        LOSSY_FAILOVERS,
-        COVERED_GRANTS,
-        UNCOVERED_GRANTS
+        LOSSY_FAILOVERS
     }
 
     private final long[] counts = new long[Kind.values().length];

@@ -77,6 +77,12 @@ public final class Names {
         return counterName.indexOf(NUMBER_MARK) >= 0 && !isNumberSettings(counterName);
     }
 
+    /** Returns the subject of an event about a counter: {@code key=NAME}, or {@code number=NAME} for a number's. */
+    public static String subjectOf(String counterName) {
+        String key = keyOf(counterName);
+        return (key.equals(counterName) ? "key=" : "number=") + key;
+    }
+
     /** Returns the key that a counter belongs to: its own name, unless it is one of a number's rows. */
     public static String keyOf(String counterName) {
         int mark = counterName.indexOf(NUMBER_MARK);

@@ -1,5 +1,7 @@
 package dev.sleet.hybrid.internal.clock;
 
+import dev.sleet.segment.internal.grant.ClockReading;
+
 /**
  * The last ID and the clocks, read once, so that every rule of one decision goes by the same facts. Times are in Unix
  * milliseconds. A moment belongs to one thread. It is filled in place and used again, as a call must allocate nothing.

@@ -6,6 +6,7 @@ import dev.sleet.core.internal.Events;
 import dev.sleet.core.internal.Timeline;
 import dev.sleet.hybrid.internal.AtomicValue;
 import dev.sleet.hybrid.internal.Settings;
+import dev.sleet.segment.internal.grant.ClockReading;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
@@ -96,7 +97,7 @@ public final class ReferenceClock {
         return now.wallMillis() - readings.get().database().millisAt(now.nanos());
     }
 
-    /** Takes in a new reading of the database's clock. It raises no event, so it can run inside a transaction. */
+    /** Takes in a new reading of the database's clock. It raises no event. */
     public void accept(ClockReading database) {
         readings.getAndUpdate(seen -> new Readings(database, seen.carried(), seen.confirmed()));
         read(new Moment());

@@ -7,16 +7,23 @@ import org.jspecify.annotations.Nullable;
  *
  * @param next the one to follow, which is null while {@code current} is
  * @param sinceNanos when {@code current} became so
+ * @param drops how often both have been dropped
  */
-record Buffers(@Nullable LaneSegment current, @Nullable LaneSegment next, long sinceNanos) {
-    static final Buffers EMPTY = new Buffers(null, null, 0);
+record Buffers(@Nullable LaneSegment current, @Nullable LaneSegment next, long sinceNanos, int drops) {
+    static final Buffers EMPTY = new Buffers(null, null, 0, 0);
 
     Buffers with(LaneSegment arrived, long nanos) {
-        return current == null ? new Buffers(arrived, null, nanos) : new Buffers(current, arrived, sinceNanos);
+        return current == null
+                ? new Buffers(arrived, null, nanos, drops)
+                : new Buffers(current, arrived, sinceNanos, drops);
     }
 
     Buffers withoutCurrent(long nanos) {
-        return new Buffers(next, null, nanos);
+        return new Buffers(next, null, nanos, drops);
+    }
+
+    Buffers dropped() {
+        return new Buffers(null, null, 0, drops + 1);
     }
 
     @Nullable

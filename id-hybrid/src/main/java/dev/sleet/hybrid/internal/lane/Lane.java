@@ -11,8 +11,8 @@ import dev.sleet.hybrid.internal.RequestSlot;
 import dev.sleet.hybrid.internal.Settings;
 import dev.sleet.hybrid.internal.clock.Moment;
 import dev.sleet.hybrid.internal.clock.ReferenceClock;
-import dev.sleet.segment.internal.ledger.LaneGrant;
-import dev.sleet.segment.internal.ledger.LaneLedger;
+import dev.sleet.segment.internal.grant.Grants;
+import dev.sleet.segment.internal.grant.LaneResult;
 import dev.sleet.segment.internal.runtime.Outage;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -53,13 +53,14 @@ public final class Lane {
     /** How long the last segment took to come, if coasting had passed it by then. */
     private volatile @Nullable Duration missedTrip;
 
-    public Lane(Settings settings, LaneLedger ledger, ReferenceClock clocks, Cursor cursor, Runnable afterReply) {
+    public Lane(
+            Settings settings, Grants.ForGenerator grants, ReferenceClock clocks, Cursor cursor, Runnable afterReply) {
         this.settings = settings;
         this.timeline = settings.timeline();
         this.space = new IdSpace(settings.layout());
         this.cursor = cursor;
         this.placement = new Placement(settings);
-        this.source = new LaneSource(settings, ledger, clocks, cursor);
+        this.source = new LaneSource(settings, grants, clocks, cursor);
         this.slot = new RequestSlot(settings, afterReply);
         this.outage = new Outage(
                 "Segment loads for namespace=" + settings.namespace(),
@@ -153,6 +154,11 @@ public final class Lane {
         return Math.min(nanos, oldAfterNanos / 2) / NANOS_PER_MILLI;
     }
 
+    /** Forgets the segments in memory, and any that is on its way. */
+    public void dropSegments() {
+        buffers.getAndUpdate(Buffers::dropped);
+    }
+
     public @Nullable IdException failure() {
         return slot.failure();
     }
@@ -170,28 +176,29 @@ public final class Lane {
         return segment == null ? 0 : space.countAfter(segment.range(), now.lastId());
     }
 
-    private final class Fetch implements RequestSlot.Request<LaneGrant<LaneSource.Place>> {
+    private final class Fetch implements RequestSlot.Request<LaneResult> {
         private final long headStartMillis;
+        private final int drops = buffers.get().drops();
 
         Fetch(long headStartMillis) {
             this.headStartMillis = headStartMillis;
         }
 
         @Override
-        public CompletableFuture<LaneGrant<LaneSource.Place>> send() {
+        public CompletableFuture<LaneResult> send() {
             return source.fetch(idsPerSecond, headStartMillis);
         }
 
         @Override
-        public Runnable onReply(LaneGrant<LaneSource.Place> grant) {
+        public Runnable onReply(LaneResult grant) {
             long nanos = timeline.nanoTime();
             LaneSegment segment = source.accept(grant, headStartMillis);
             boolean isMissed =
                     cursor.lastMillis() >= space.timeOf(segment.range().last());
             missedTrip = isMissed ? Duration.ofNanos(nanos - segment.placedAtNanos()) : null;
-            delayNanos = grant.placement().delayNanos();
+            delayNanos = grant.pacing().delayMillis(grant.lengthMillis()) * NANOS_PER_MILLI;
             repliedAtNanos = nanos;
-            buffers.getAndUpdate(seen -> seen.with(segment, nanos));
+            buffers.getAndUpdate(seen -> seen.drops() == drops ? seen.with(segment, nanos) : seen);
             return () -> {
                 outage.succeeded();
                 source.report(grant);

@@ -10,17 +10,19 @@ import dev.sleet.core.internal.cursor.Cursor;
 import dev.sleet.hybrid.internal.Settings;
 import dev.sleet.hybrid.internal.clock.Moment;
 import dev.sleet.hybrid.internal.clock.ReferenceClock;
-import dev.sleet.segment.internal.ledger.LaneGrant;
-import dev.sleet.segment.internal.ledger.LaneLedger;
+import dev.sleet.segment.internal.grant.Grants;
+import dev.sleet.segment.internal.grant.LanePacing;
+import dev.sleet.segment.internal.grant.LaneRequest;
+import dev.sleet.segment.internal.grant.LaneResult;
 import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
 
-/** Asks the ledger for segments, one at a time, and keeps track of what they show about the lane as a whole. */
+/** Asks for segments, one at a time, and keeps track of what they show about the lane as a whole. */
 final class LaneSource {
     private final Settings settings;
     private final IdSpace space;
     private final Placement placement;
-    private final LaneLedger ledger;
+    private final Grants.ForGenerator grants;
     private final ReferenceClock clocks;
     private final Cursor cursor;
     private final Events.Condition pushed = new Events.Condition();
@@ -30,20 +32,11 @@ final class LaneSource {
     private volatile LanePacing pacing;
     private volatile long lastPlacedAtNanos;
 
-    /** Where one segment goes. It is chosen with the lane's row locked, so that no wait in a queue can make it stale. */
-    record Place(long floorMillis, long lengthMillis, long placedAtNanos, LanePacing pacing)
-            implements LaneLedger.Placement {
-
-        long delayNanos() {
-            return pacing.delayMillis(lengthMillis) * NANOS_PER_MILLI;
-        }
-    }
-
-    LaneSource(Settings settings, LaneLedger ledger, ReferenceClock clocks, Cursor cursor) {
+    LaneSource(Settings settings, Grants.ForGenerator grants, ReferenceClock clocks, Cursor cursor) {
         this.settings = settings;
         this.space = new IdSpace(settings.layout());
         this.placement = new Placement(settings);
-        this.ledger = ledger;
+        this.grants = grants;
         this.clocks = clocks;
         this.cursor = cursor;
         this.pacing = LanePacing.beforeFirstGrant(settings.skewMillis());
@@ -51,34 +44,35 @@ final class LaneSource {
     }
 
     /** Asks for a segment that suits this demand, and starts {@code headStartMillis} above the floor. */
-    CompletableFuture<LaneGrant<Place>> fetch(double idsPerSecond, long headStartMillis) {
-        return ledger.grant(() -> clocks.now().referenceMillis(), (firstFreeMillis, idsPerMilli) -> {
-            Moment now = clocks.now();
-            long lastId = cursor.last();
-            now.setLastId(lastId, space.timeOf(lastId));
-            LanePacing next = pacing.at(
-                    firstFreeMillis - now.latestMillis(), (now.nanos() - lastPlacedAtNanos) / NANOS_PER_MILLI);
-            long lengthMillis = Math.min(Placement.stepMillis(idsPerSecond, idsPerMilli), next.longestStepMillis());
-            return new Place(placement.floorMillis(now, headStartMillis), lengthMillis, now.nanos(), next);
-        });
+    CompletableFuture<LaneResult> fetch(double idsPerSecond, long headStartMillis) {
+        Moment now = clocks.now();
+        long lastId = cursor.last();
+        now.setLastId(lastId, space.timeOf(lastId));
+        return grants.lane(new LaneRequest(
+                now.nanos(),
+                placement.floorMillis(now, headStartMillis),
+                now.referenceMillis(),
+                now.latestMillis(),
+                idsPerSecond,
+                pacing,
+                lastPlacedAtNanos));
     }
 
     /** Takes in a grant that has been committed, and returns its segment. */
-    LaneSegment accept(LaneGrant<Place> grant, long headStartMillis) {
-        Place place = grant.placement();
-        pacing = place.pacing();
-        lastPlacedAtNanos = place.placedAtNanos();
+    LaneSegment accept(LaneResult grant, long headStartMillis) {
+        pacing = grant.pacing();
+        lastPlacedAtNanos = grant.placedAtNanos();
         return new LaneSegment(
                 grant.range(),
                 grant.firstMillis(),
                 grant.size(),
-                place.placedAtNanos(),
-                place.placedAtNanos() + headStartMillis * NANOS_PER_MILLI);
+                grant.placedAtNanos(),
+                grant.placedAtNanos() + headStartMillis * NANOS_PER_MILLI);
     }
 
     /** Raises the events that a grant calls for. */
-    void report(LaneGrant<Place> grant) {
-        LanePacing seen = grant.placement().pacing();
+    void report(LaneResult grant) {
+        LanePacing seen = grant.pacing();
         if (pushed.begins(grant.wasPushed())) {
             raise(
                     IdEvent.Code.LANE_AHEAD,

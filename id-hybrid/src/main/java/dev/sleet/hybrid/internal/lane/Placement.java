@@ -5,9 +5,6 @@ import dev.sleet.hybrid.internal.clock.Moment;
 
 /** The rules for how high in the lane a segment goes, and how long it is. */
 public final class Placement {
-    /** A segment is sized to last this long, so that a thousand processes stay within what one row can grant. */
-    private static final int SECONDS_OF_DEMAND = 4;
-
     private final long skewMillis;
 
     /** A call waits this long, at most, for real time to bring its ID within the skew. */
@@ -43,10 +40,5 @@ public final class Placement {
     /** Returns how far behind the latest clock a new segment may be placed. */
     long toleratedLagMillis() {
         return skewMillis / 4;
-    }
-
-    /** Returns how many milliseconds of the lane this demand calls for. */
-    static long stepMillis(double idsPerSecond, long idsPerMilli) {
-        return Math.max(1, (long) Math.ceil(idsPerSecond * SECONDS_OF_DEMAND / idsPerMilli));
     }
 }

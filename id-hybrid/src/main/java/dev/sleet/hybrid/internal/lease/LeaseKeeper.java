@@ -8,18 +8,18 @@ import dev.sleet.core.internal.cursor.Cursor;
 import dev.sleet.hybrid.Cause;
 import dev.sleet.hybrid.internal.RequestSlot;
 import dev.sleet.hybrid.internal.Settings;
-import dev.sleet.hybrid.internal.clock.ClockReading;
 import dev.sleet.hybrid.internal.clock.Moment;
 import dev.sleet.hybrid.internal.clock.ReferenceClock;
 import dev.sleet.hybrid.internal.clock.TimeRequests;
-import dev.sleet.segment.internal.ledger.LeaseLedger;
-import dev.sleet.segment.internal.ledger.LeaseReply;
+import dev.sleet.segment.internal.grant.ClockReading;
+import dev.sleet.segment.internal.grant.Grants;
+import dev.sleet.segment.internal.grant.LeaseRequest;
+import dev.sleet.segment.internal.grant.LeaseResult;
 import dev.sleet.segment.internal.runtime.Outage;
-import dev.sleet.segment.internal.store.Tables;
-import dev.sleet.segment.internal.store.WorkerRow;
 import java.time.Duration;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,7 +38,7 @@ public final class LeaseKeeper implements TimeRequests {
     private final Settings settings;
     private final Timeline timeline;
     private final IdSpace space;
-    private final LeaseLedger ledger;
+    private final Grants.ForGenerator grants;
     private final ReferenceClock clocks;
     private final Cursor cursor;
     private final RequestSlot slot;
@@ -50,18 +50,18 @@ public final class LeaseKeeper implements TimeRequests {
 
     // Written only by the request that is under way.
     private volatile LeaseState state;
-    private volatile @Nullable LeaseReply lastReply;
+    private volatile LeaseResult.@Nullable Outcome lastReply;
     private volatile String token = newToken();
     private volatile long dueAtNanos;
     private volatile long askedAtNanos;
     private volatile long roundTripNanos;
 
     public LeaseKeeper(
-            Settings settings, LeaseLedger ledger, ReferenceClock clocks, Cursor cursor, Runnable afterReply) {
+            Settings settings, Grants.ForGenerator grants, ReferenceClock clocks, Cursor cursor, Runnable afterReply) {
         this.settings = settings;
         this.timeline = settings.timeline();
         this.space = new IdSpace(settings.layout());
-        this.ledger = ledger;
+        this.grants = grants;
         this.clocks = clocks;
         this.cursor = cursor;
         this.slot = new RequestSlot(settings, () -> {
@@ -132,36 +132,38 @@ public final class LeaseKeeper implements TimeRequests {
         if (settings.segmentsOnly()) {
             released.complete(false);
         } else {
-            var unused = ledger.release(token, cursor.lastMillis())
+            var unused = grants.release(token, cursor.lastMillis())
                     .whenComplete((hadLease, thrown) -> released.complete(thrown == null));
         }
     }
 
-    private final class Visit implements RequestSlot.Request<LeaseReply> {
+    private final class Visit implements RequestSlot.Request<LeaseResult> {
         private volatile long sentAtNanos;
 
         @Override
-        public CompletableFuture<LeaseReply> send() {
+        public CompletableFuture<LeaseResult> send() {
             visitWanted = false;
-            sentAtNanos = timeline.nanoTime();
-            if (settings.segmentsOnly()) {
-                return ledger.look(this::readClocks);
-            }
-            return lastReply instanceof LeaseReply.Held held
-                    ? ledger.renew(held, this::readClocks)
-                    : ledger.claim(token, this::readClocks);
-        }
-
-        private LeaseLedger.Standing readClocks(Tables tables) {
-            ClockReading.ofDatabase(tables::clockMillis, timeline).ifPresent(clocks::accept);
             Moment now = clocks.now();
-            return new LeaseLedger.Standing(now.referenceMillis(), cursor.lastMillis(), clocks.skewMillis(now));
+            sentAtNanos = now.nanos();
+            return grants.lease(new LeaseRequest(
+                    settings.segmentsOnly() ? null : token,
+                    lastReply instanceof LeaseResult.Held held ? held : null,
+                    now.nanos(),
+                    now.wallMillis(),
+                    now.referenceMillis(),
+                    cursor.lastMillis(),
+                    clocks.skewMillis(now)));
         }
 
         @Override
-        public Runnable onReply(LeaseReply reply) {
-            LeaseReply before = lastReply;
-            if (reply instanceof LeaseReply.Lost) {
+        public Runnable onReply(LeaseResult result) {
+            ClockReading clock = result.clock();
+            if (clock != null) {
+                clocks.accept(clock);
+            }
+            LeaseResult.Outcome reply = result.outcome();
+            LeaseResult.Outcome before = lastReply;
+            if (reply instanceof LeaseResult.Lost) {
                 token = newToken();
                 visitWanted = true;
             }
@@ -169,7 +171,7 @@ public final class LeaseKeeper implements TimeRequests {
             lastReply = reply;
             askedAtNanos = sentAtNanos;
             roundTripNanos = timeline.nanoTime() - sentAtNanos;
-            dueAtNanos = aboutAfter(settings.renewEvery().toNanos());
+            dueAtNanos = aboutAfter(renewAfterNanos(reply));
             return () -> {
                 try {
                     outage.succeeded();
@@ -189,7 +191,7 @@ public final class LeaseKeeper implements TimeRequests {
             dueAtNanos = aboutAfter(Math.min(RETRY_NANOS, settings.renewEvery().toNanos()));
             return () -> {
                 // A first claim that fails is thrown from the start, and needs no event.
-                if (lastReply == null) {
+                if (lastReply == null && !cause.is(IdException.Reason.PAUSED)) {
                     started.completeExceptionally(cause);
                 } else {
                     outage.failed(cause);
@@ -198,36 +200,43 @@ public final class LeaseKeeper implements TimeRequests {
         }
     }
 
-    private LeaseState stateAfter(LeaseReply reply) {
-        if (reply instanceof LeaseReply.Held held) {
-            WorkerRow row = held.row();
+    private LeaseState stateAfter(LeaseResult.Outcome reply) {
+        if (reply instanceof LeaseResult.Held held) {
             return LeaseState.holding(new Lease(
-                    row.workerId(),
-                    space.workerRange(row.workerId(), row.fromMillis() + 1, row.untilMillis()),
-                    row.untilMillis(),
-                    row.untilMillis() - settings.leaseHorizon().toMillis() / HORIZONS_PER_RESERVE));
+                    held.workerId(),
+                    space.workerRange(held.workerId(), held.fromMillis() + 1, held.untilMillis()),
+                    held.untilMillis(),
+                    held.untilMillis() - held.horizonMillis() / HORIZONS_PER_RESERVE));
         }
-        if (reply instanceof LeaseReply.NotAsked) {
+        if (reply instanceof LeaseResult.NotAsked) {
             return LeaseState.without(Cause.SEGMENTS_ONLY);
         }
-        return LeaseState.without(reply instanceof LeaseReply.OnHold ? Cause.CLAIMS_HELD : Cause.NO_LEASE);
+        return LeaseState.without(reply instanceof LeaseResult.OnHold ? Cause.CLAIMS_HELD : Cause.NO_LEASE);
     }
 
     /** Raises the event for a kind of reply that differs from the one before. */
-    private void announce(@Nullable LeaseReply before, LeaseReply reply) {
-        if (reply instanceof LeaseReply.Held held) {
+    private void announce(LeaseResult.@Nullable Outcome before, LeaseResult.Outcome reply) {
+        if (reply instanceof LeaseResult.Held held) {
             raise(
                     IdEvent.Code.LEASE_CLAIMED,
                     subjectOf(reply),
-                    "worker=" + held.row().workerId() + " is held by "
-                            + held.row().holder() + ".");
-        } else if (reply instanceof LeaseReply.Lost lost && !closing) {
+                    "worker=" + held.workerId() + " is held by " + ProcessName.OF_THIS_PROCESS + ".");
+        } else if (reply instanceof LeaseResult.Lost lost && !closing) {
             raise(IdEvent.Code.LEASE_LOST, subjectOf(before), lost.message());
-        } else if (reply instanceof LeaseReply.NoneFree noneFree) {
+        } else if (reply instanceof LeaseResult.NoneFree noneFree) {
             raise(IdEvent.Code.NO_FREE_WORKER, settings.subject(), noneFree.message());
-        } else if (reply instanceof LeaseReply.OnHold onHold) {
+        } else if (reply instanceof LeaseResult.OnHold onHold) {
             raise(IdEvent.Code.NO_FREE_WORKER, settings.subject(), onHold.message());
         }
+    }
+
+    /** A lease that was cut short, until the replicas know of its horizon, may need renewing sooner than usual. */
+    private long renewAfterNanos(LeaseResult.Outcome reply) {
+        long usualNanos = settings.renewEvery().toNanos();
+        return reply instanceof LeaseResult.Held held
+                        && held.horizonMillis() < settings.leaseHorizon().toMillis()
+                ? Math.min(usualNanos, TimeUnit.MILLISECONDS.toNanos(held.horizonMillis()) / 4)
+                : usualNanos;
     }
 
     private long aboutAfter(long periodNanos) {
@@ -238,8 +247,8 @@ public final class LeaseKeeper implements TimeRequests {
         return UUID.randomUUID().toString();
     }
 
-    private String subjectOf(@Nullable LeaseReply reply) {
-        return reply instanceof LeaseReply.Held held ? "worker=" + held.row().workerId() : settings.subject();
+    private String subjectOf(LeaseResult.@Nullable Outcome reply) {
+        return reply instanceof LeaseResult.Held held ? "worker=" + held.workerId() : settings.subject();
     }
 
     private void raise(IdEvent.Code code, String subject, String message) {

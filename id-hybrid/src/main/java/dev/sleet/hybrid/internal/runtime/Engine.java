@@ -18,7 +18,7 @@ import dev.sleet.hybrid.internal.route.Route;
 import dev.sleet.hybrid.internal.route.RouteGuide;
 import dev.sleet.hybrid.internal.route.Router;
 import dev.sleet.hybrid.internal.route.StatusReader;
-import dev.sleet.segment.internal.ledger.NamespaceLedger;
+import dev.sleet.segment.internal.grant.Grants;
 import dev.sleet.segment.internal.runtime.Lifecycle;
 import dev.sleet.segment.internal.runtime.Transactions;
 import java.util.concurrent.CompletableFuture;
@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 public final class Engine implements Lifecycle.Client {
     private final Settings settings;
     private final Lifecycle lifecycle;
+    private final Grants.ForGenerator grants;
     private final Cursor cursor;
     private final Parts parts;
     private final Router router;
@@ -39,16 +40,17 @@ public final class Engine implements Lifecycle.Client {
     /** Set once the first claim has been answered. No route is chosen before that. */
     private volatile @Nullable Future<?> timer;
 
-    Engine(Settings settings, NamespaceLedger ledger, ReferenceClock clocks, Lifespan lifespan, Cursor cursor) {
+    Engine(Settings settings, Grants.ForGenerator grants, ReferenceClock clocks, Lifespan lifespan, Cursor cursor) {
         this.settings = settings;
         this.lifecycle = settings.backend().lifecycle();
+        this.grants = grants;
         Moment now = clocks.now();
         CursorSettings forCursor = settings.forCursor();
         this.cursor = cursor;
         RollbackGuard guard =
                 new RollbackGuard(settings.policy(), cursor, Math.min(now.wallMillis(), now.referenceMillis()));
-        LeaseKeeper leases = new LeaseKeeper(settings, ledger.leases(), clocks, cursor, this::afterReply);
-        Lane lane = new Lane(settings, ledger.lane(), clocks, cursor, this::afterReply);
+        LeaseKeeper leases = new LeaseKeeper(settings, grants, clocks, cursor, this::afterReply);
+        Lane lane = new Lane(settings, grants, clocks, cursor, this::afterReply);
         this.parts = new Parts(cursor, lifespan, clocks, new ClockWatch(settings, clocks, guard, leases), leases, lane);
         this.router = new Router(settings, parts);
         this.guide = new RouteGuide(settings, parts, router);
@@ -58,8 +60,8 @@ public final class Engine implements Lifecycle.Client {
 
     /** Claims a lease, or failing that a segment, and starts the timer. */
     void start() {
-        settings.backend().transactions().keepLaneReady();
         settings.backend().transactions().await(parts.leases().start(), Transactions.REPLY_TIMEOUT);
+        grants.whenLate(this::dropSegments);
         timer = lifecycle.register(this, settings.tick(), this::tick);
         Timeline timeline = settings.timeline();
         long startedAtNanos = timeline.nanoTime();
@@ -95,6 +97,13 @@ public final class Engine implements Lifecycle.Client {
         }
     }
 
+    /** The lease stays, unless a renewal finds that it has another owner. */
+    private void dropSegments() {
+        parts.lane().dropSegments();
+        parts.leases().askNow();
+        afterReply();
+    }
+
     private void runAfter(long delayNanos, Runnable task) {
         var unused = lifecycle.runAfter(delayNanos, task);
     }
@@ -102,6 +111,7 @@ public final class Engine implements Lifecycle.Client {
     @Override
     public CompletableFuture<?> stop() {
         cursor.close();
+        grants.leave();
         Future<?> running = timer;
         if (running != null) {
             running.cancel(false);

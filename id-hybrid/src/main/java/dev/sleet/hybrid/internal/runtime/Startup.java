@@ -1,19 +1,17 @@
 package dev.sleet.hybrid.internal.runtime;
 
 import dev.sleet.core.IdEvent;
-import dev.sleet.core.UnavailableException;
 import dev.sleet.core.internal.Durations;
 import dev.sleet.core.internal.UserText;
 import dev.sleet.core.internal.cursor.Cursor;
 import dev.sleet.core.internal.cursor.Lifespan;
 import dev.sleet.hybrid.internal.Settings;
-import dev.sleet.hybrid.internal.clock.ClockReading;
 import dev.sleet.hybrid.internal.clock.ReferenceClock;
 import dev.sleet.hybrid.internal.lease.ProcessName;
-import dev.sleet.segment.internal.ledger.NamespaceLedger;
-import dev.sleet.segment.internal.ledger.Terms;
-import dev.sleet.segment.internal.store.Tables;
-import dev.sleet.segment.internal.store.WorkerRow;
+import dev.sleet.segment.internal.grant.ClockReading;
+import dev.sleet.segment.internal.grant.Grants;
+import dev.sleet.segment.internal.grant.Joined;
+import dev.sleet.segment.internal.grant.Terms;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -34,18 +32,26 @@ public final class Startup {
     }
 
     private Engine start(Cursor cursor, long mustExceed) {
-        NamespaceLedger ledger = new NamespaceLedger(settings.backend(), terms(), settings.events());
-        NamespaceLedger.Survey<ClockReading> survey = ledger.survey(this::readDatabaseClock);
-        ReferenceClock clocks = settleTime(survey.clock(), survey.workers());
+        Grants.ForGenerator grants = settings.backend().grantsFor(terms(), settings.events());
+        try {
+            return start(grants, grants.join(), cursor, mustExceed);
+        } catch (Throwable e) {
+            grants.leave();
+            throw e;
+        }
+    }
+
+    private Engine start(Grants.ForGenerator grants, Joined found, Cursor cursor, long mustExceed) {
+        ReferenceClock clocks = settleTime(found.clock(), found.holders());
         long nowMillis = clocks.now().referenceMillis();
         Lifespan lifespan = new Lifespan(settings.layout(), settings.subject(), settings.events());
         lifespan.checkStart(nowMillis, mustExceed);
-        if (!survey.isRegistered()) {
-            ledger.register();
+        if (!found.isRegistered()) {
+            grants.register();
         }
 
-        cursor.startAt(firstMillis(survey.workers(), nowMillis));
-        Engine engine = new Engine(settings, ledger, clocks, lifespan, cursor);
+        cursor.startAt(firstMillis(found.holders(), nowMillis));
+        Engine engine = new Engine(settings, grants, clocks, lifespan, cursor);
         try {
             engine.start();
             return engine;
@@ -66,15 +72,8 @@ public final class Startup {
                 ProcessName.OF_THIS_PROCESS);
     }
 
-    private ClockReading readDatabaseClock(Tables tables) {
-        return ClockReading.ofDatabase(tables::clockMillis, settings.timeline())
-                .or(() -> ClockReading.ofDatabase(tables::clockMillis, settings.timeline()))
-                .orElseThrow(() -> new UnavailableException(
-                        "The database took over a second to tell the time, twice. Check its load and the network."));
-    }
-
     /** Of two clocks that disagree, the earlier is carried, as it burns no ID space, unless it is impossibly early. */
-    private ReferenceClock settleTime(ClockReading database, List<WorkerRow> workers) {
+    private ReferenceClock settleTime(ClockReading database, List<Joined.Holder> workers) {
         long wallMillis = settings.clock().millis();
         ClockReading wall = new ClockReading(wallMillis, settings.timeline().nanoTime());
         long databaseMillis = database.millisAt(wall.nanos());
@@ -82,7 +81,7 @@ public final class Startup {
             return new ReferenceClock(settings, database, database, /* clocksAgree= */ true);
         }
         long lastSeenMillis =
-                workers.stream().mapToLong(WorkerRow::lastSeenMillis).max().orElse(0);
+                workers.stream().mapToLong(Joined.Holder::lastSeenMillis).max().orElse(0);
         long earliestMillis =
                 Math.max(settings.layout().epoch().toEpochMilli(), lastSeenMillis - settings.skewMillis());
         boolean carriesWall =
@@ -96,16 +95,16 @@ public final class Startup {
     }
 
     /** Starts above every earlier holder, so that IDs rise across a restart; but not above one whose clock was wild. */
-    private long firstMillis(List<WorkerRow> workers, long nowMillis) {
-        Optional<WorkerRow> latest = workers.stream()
+    private long firstMillis(List<Joined.Holder> workers, long nowMillis) {
+        Optional<Joined.Holder> latest = workers.stream()
                 .filter(row -> row.lastSeenMillis() - nowMillis
                         <= settings.leaseHorizon().toMillis())
-                .max(Comparator.comparingLong(WorkerRow::lastSeenMillis));
+                .max(Comparator.comparingLong(Joined.Holder::lastSeenMillis));
         latest.filter(row -> row.lastSeenMillis() > nowMillis)
                 .ifPresent(row -> raise(
                         IdEvent.Code.BEHIND_LAST_HOLDER,
                         "This process is " + Durations.measured(row.lastSeenMillis() - nowMillis) + " behind holder="
-                                + UserText.quote(row.holder()) + " of worker=" + row.workerId()
+                                + UserText.quote(row.name()) + " of worker=" + row.workerId()
                                 + ", and starts above it."));
         return Math.max(nowMillis, latest.map(row -> row.lastSeenMillis() + 1).orElse(nowMillis));
     }

@@ -6,8 +6,10 @@ import dev.sleet.core.internal.Require;
 import dev.sleet.core.internal.Timeline;
 import dev.sleet.segment.DatabaseStatus;
 import dev.sleet.segment.IdDatabase;
-import dev.sleet.segment.internal.ledger.GuardMemory;
-import dev.sleet.segment.internal.ledger.LedgerContext;
+import dev.sleet.segment.internal.grant.CounterTable;
+import dev.sleet.segment.internal.grant.Grants;
+import dev.sleet.segment.internal.grant.Terms;
+import dev.sleet.segment.internal.ledger.Ledger;
 import dev.sleet.segment.internal.ledger.SettingsLedger;
 import dev.sleet.segment.internal.runtime.Lifecycle;
 import dev.sleet.segment.internal.runtime.Scheduler;
@@ -17,20 +19,20 @@ import dev.sleet.segment.internal.store.Store;
 import dev.sleet.segment.internal.store.Tables;
 
 /** An open database as generators see it: a store, time and timers. A simulation replaces these three and no more. */
-public final class Backend implements IdDatabase, LedgerContext {
+public final class Backend implements IdDatabase {
     private final Store store;
     private final Timeline timeline;
     private final Lifecycle lifecycle;
     private final Transactions transactions;
-    private final GuardMemory guardMemory;
+    private final Ledger ledger;
     private final EventLog eventLog = new EventLog();
 
     public Backend(Store store, Timeline timeline, Scheduler scheduler) {
         this.store = store;
         this.timeline = timeline;
-        this.guardMemory = new GuardMemory(timeline);
         this.lifecycle = new Lifecycle(timeline, scheduler);
         this.transactions = new Transactions(store, timeline, lifecycle);
+        this.ledger = new Ledger(transactions, timeline, lifecycle);
     }
 
     /** Puts a store on real time, once it has answered. */
@@ -49,7 +51,6 @@ public final class Backend implements IdDatabase, LedgerContext {
         return (Backend) Require.present("database", database);
     }
 
-    @Override
     public Timeline timeline() {
         return timeline;
     }
@@ -58,14 +59,20 @@ public final class Backend implements IdDatabase, LedgerContext {
         return lifecycle;
     }
 
-    @Override
     public Transactions transactions() {
         return transactions;
     }
 
-    @Override
-    public GuardMemory guardMemory() {
-        return guardMemory;
+    public Ledger ledger() {
+        return ledger;
+    }
+
+    public Grants.ForGenerator grantsFor(Terms terms, Events events) {
+        return ledger.forGenerator(terms, events);
+    }
+
+    public Grants.ForAllocator grantsFor(CounterTable table, int maxKeys, Events events) {
+        return ledger.forAllocator(table, maxKeys, events);
     }
 
     /** Returns events that go to SLF4J and the listener, and are counted in the status. */
@@ -76,22 +83,18 @@ public final class Backend implements IdDatabase, LedgerContext {
     @Override
     public void migrate() {
         transactions.migrate();
-        new SettingsLedger(this).recordFirstServer();
+        new SettingsLedger(ledger).recordFirstServer();
     }
 
     @Override
     public void assignRegion(int index, int count) {
-        new SettingsLedger(this).assignRegion(index, count);
+        new SettingsLedger(ledger).assignRegion(index, count);
     }
 
     @Override
     public DatabaseStatus status() {
         return new DatabaseStatus(
-                store.breaker(),
-                transactions.grants(),
-                transactions.grantTime(),
-                eventLog.counts(),
-                guardMemory.status());
+                store.breaker(), ledger.grants(), ledger.grantTime(), eventLog.counts(), ledger.guardStatus());
     }
 
     @Override

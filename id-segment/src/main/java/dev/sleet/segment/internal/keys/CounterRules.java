@@ -1,6 +1,8 @@
 package dev.sleet.segment.internal.keys;
 
-import dev.sleet.segment.internal.ledger.KeyRequest;
+import dev.sleet.segment.internal.grant.Demand;
+import dev.sleet.segment.internal.grant.KeyRequest;
+import dev.sleet.segment.internal.grant.StepRule;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record CounterRules(StepRule stepRule, boolean createIfMissing, KeyRequest.@Nullable Series series) {
 
-    KeyRequest request(String row, KeyRequest.Sizer sizer) {
-        return new KeyRequest(row, stepRule.defaults().minStep(), createIfMissing, series, sizer);
+    KeyRequest request(String row, Demand demand, long wanted) {
+        return new KeyRequest(row, stepRule, demand, wanted, createIfMissing, series);
     }
 }

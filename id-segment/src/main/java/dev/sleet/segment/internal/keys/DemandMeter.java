@@ -1,5 +1,7 @@
 package dev.sleet.segment.internal.keys;
 
+import dev.sleet.segment.internal.grant.Demand;
+
 /** Measures a key's demand in windows that run from one load to a later one. Guarded by its buffer's monitor. */
 public final class DemandMeter {
     /** A burst counts as if spread over this long, or a hundred quick calls would look like millions a second. */

@@ -1,10 +1,13 @@
 package dev.sleet.segment.internal.keys;
 
+import dev.sleet.core.ExhaustedException;
 import dev.sleet.core.IdException;
 import dev.sleet.core.internal.Timeline;
+import dev.sleet.core.internal.UserText;
 import dev.sleet.segment.AllocatorStatus;
-import dev.sleet.segment.internal.ledger.KeyRequest;
-import dev.sleet.segment.internal.store.Overrides;
+import dev.sleet.segment.internal.grant.Demand;
+import dev.sleet.segment.internal.grant.KeyRequest;
+import dev.sleet.segment.internal.grant.Overrides;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -40,6 +43,9 @@ public final class KeyBuffer {
     private int dropCount;
 
     private boolean loading;
+
+    /** The most that the next load may ask for, if the last one found too few. */
+    private long valuesLeft = Long.MAX_VALUE;
 
     /** No load starts before this: the last one is still awaited, or has only just failed. */
     private long nextLoadAtNanos;
@@ -165,14 +171,13 @@ public final class KeyBuffer {
         return forecast != null && 2 * segments.idsBuffered() < rules.stepRule().stepFor(overrides, forecast);
     }
 
-    KeyRequest request() {
-        return rules.request(row, this::nextStep);
-    }
-
-    /** Sizes the segment as late as possible, with the row locked, so that it covers all who are waiting by then. */
-    private synchronized long nextStep(Overrides latest, KeyRequest.Room room) {
-        long idsWanted = waiting.stream().mapToLong(call -> call.ids().length).sum();
-        return rules.stepRule().step(latest, demand(), idsWanted, room);
+    synchronized KeyRequest request() {
+        return rules.request(
+                row,
+                demand(),
+                Math.min(
+                        valuesLeft,
+                        waiting.stream().mapToLong(call -> call.ids().length).sum()));
     }
 
     /**
@@ -203,6 +208,18 @@ public final class KeyBuffer {
         return removeWaiting(call -> true);
     }
 
+    /** Notes that the counter has fewer values than are wanted, and returns the calls that can never be served. */
+    synchronized List<KeyCall> loadFoundTooFew(long left) {
+        endLoad(0, null);
+        long inAll = segments.idsBuffered() + left;
+        List<KeyCall> tooLarge = removeWaiting(call -> call.ids().length > inAll);
+        tooLarge.forEach(call -> call.refuse(
+                new ExhaustedException("key=" + UserText.quote(key()) + " has only " + inAll + " values left, and "
+                        + call.ids().length + " were asked for. Ask for fewer, or raise its limit.")));
+        valuesLeft = hasWaitingCalls() ? left : Long.MAX_VALUE;
+        return tooLarge;
+    }
+
     /** Notes a load that ended with no answer about this counter. */
     synchronized void loadPutOff(long delayNanos) {
         endLoad(delayNanos, failure);
@@ -210,6 +227,7 @@ public final class KeyBuffer {
 
     private void endLoad(long delayNanos, @Nullable IdException cause) {
         loading = false;
+        valuesLeft = Long.MAX_VALUE;
         retryIsScheduled = false;
         failure = cause;
         nextLoadAtNanos = registry.nanoTime() + delayNanos;

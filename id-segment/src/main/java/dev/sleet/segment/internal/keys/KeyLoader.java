@@ -6,21 +6,20 @@ import dev.sleet.core.UnavailableException;
 import dev.sleet.core.internal.Events;
 import dev.sleet.core.internal.Timeline;
 import dev.sleet.core.internal.UserText;
-import dev.sleet.segment.internal.ledger.KeyLedger;
-import dev.sleet.segment.internal.ledger.KeyOutcome;
+import dev.sleet.segment.internal.grant.Grants;
+import dev.sleet.segment.internal.grant.KeyOutcome;
+import dev.sleet.segment.internal.grant.Overrides;
 import dev.sleet.segment.internal.runtime.Outage;
 import dev.sleet.segment.internal.runtime.RequestLimit;
 import dev.sleet.segment.internal.runtime.Transactions;
-import dev.sleet.segment.internal.store.Overrides;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +32,9 @@ final class KeyLoader {
 
     private static final Duration POLL_OVERDUE_AFTER = Duration.ofMinutes(1);
 
+    /** A number's buffer has two rows. */
+    private static final int BUFFERS_PER_POLL = Grants.MAX_BATCH / 2;
+
     /** With the one transaction that may wait for a lock, these fill the four connections that keys have by default. */
     private static final int BATCHES_AT_ONCE = 3;
 
@@ -40,7 +42,7 @@ final class KeyLoader {
     private static final long RETRY_LOCKED_AFTER_NANOS = Duration.ofMillis(50).toNanos();
 
     private final KeyRegistry registry;
-    private final KeyLedger ledger;
+    private final Grants.ForAllocator grants;
     private final Events events;
     private final Outage loadOutage;
     private final Outage pollOutage;
@@ -59,9 +61,9 @@ final class KeyLoader {
      */
     private record Batch(List<KeyBuffer> buffers, RequestLimit.Permit permit, int dropCount) {}
 
-    KeyLoader(KeyRegistry registry, KeyLedger ledger, Timeline timeline, Events events) {
+    KeyLoader(KeyRegistry registry, Grants.ForAllocator grants, Timeline timeline, Events events) {
         this.registry = registry;
-        this.ledger = ledger;
+        this.grants = grants;
         this.events = events;
         this.loadOutage = new Outage("Segment loads", IdEvent.DATABASE, events);
         this.pollOutage = new Outage("Reads of the keys' settings", IdEvent.DATABASE, events);
@@ -93,8 +95,7 @@ final class KeyLoader {
         for (Batch batch = takeBatch(); batch != null; batch = takeBatch()) {
             handleReply(
                     batch,
-                    ledger.grant(
-                            batch.buffers().stream().map(KeyBuffer::request).toList()));
+                    grants.keys(batch.buffers().stream().map(KeyBuffer::request).toList(), /* waitsForLocks= */ false));
         }
     }
 
@@ -105,7 +106,7 @@ final class KeyLoader {
             if (permit == null) {
                 return null;
             }
-            List<KeyBuffer> buffers = queue.takeBatch(KeyLedger.MAX_BATCH);
+            List<KeyBuffer> buffers = queue.takeBatch(Grants.MAX_BATCH);
             if (buffers.isEmpty()) {
                 permit.release();
                 return null;
@@ -143,6 +144,8 @@ final class KeyLoader {
             } else if (outcome instanceof KeyOutcome.Refused refused) {
                 answered.addAll(
                         buffer.loadFailed(refused.cause(), refused.cause().isRetryable()));
+            } else if (outcome instanceof KeyOutcome.TooFew tooFew) {
+                answered.addAll(buffer.loadFoundTooFew(tooFew.valuesLeft()));
             } else {
                 locked.add(buffer);
             }
@@ -169,7 +172,7 @@ final class KeyLoader {
             return;
         }
         Batch batch = new Batch(List.of(buffer), permit, registry.dropCount());
-        handleReply(batch, ledger.grantWaiting(buffer.request()).thenApply(outcome -> Map.of(buffer.row(), outcome)));
+        handleReply(batch, grants.keys(List.of(buffer.request()), /* waitsForLocks= */ true));
     }
 
     /**
@@ -181,18 +184,39 @@ final class KeyLoader {
         if (permit == null) {
             return;
         }
-        Set<String> rows = new HashSet<>();
-        for (KeyBuffer buffer : buffers) {
-            rows.add(buffer.row());
-            rows.add(buffer.key());
-        }
-        var unused = ledger.poll(rows).whenComplete((settingsByRow, thrown) -> {
-            permit.release();
-            if (thrown == null) {
-                buffers.forEach(buffer -> buffer.retune(settingsByRow.getOrDefault(buffer.key(), Overrides.NONE)));
+        pollFrom(0, buffers, permit);
+    }
+
+    /** Each page is a transaction of its own, so that a poll of many keys holds up no load. */
+    private void pollFrom(int start, List<KeyBuffer> buffers, RequestLimit.Permit permit) {
+        for (int from = start; from < buffers.size(); from += BUFFERS_PER_POLL) {
+            int to = Math.min(buffers.size(), from + BUFFERS_PER_POLL);
+            List<KeyBuffer> page = buffers.subList(from, to);
+            CompletableFuture<Boolean> hasSucceeded = grants.poll(page.stream()
+                            .flatMap(buffer -> Stream.of(buffer.row(), buffer.key()))
+                            .distinct()
+                            .toList())
+                    .handle((settingsByRow, thrown) -> {
+                        if (thrown != null) {
+                            permit.release();
+                            report(pollOutage, Transactions.failureOf(thrown));
+                            return false;
+                        }
+                        page.forEach(buffer -> buffer.retune(settingsByRow.getOrDefault(buffer.key(), Overrides.NONE)));
+                        return true;
+                    });
+            // A store that answers on this thread is served by the loop. Going on from its reply would recurse.
+            if (!hasSucceeded.getNow(false)) {
+                var unused = hasSucceeded.thenAccept(goesOn -> {
+                    if (goesOn) {
+                        pollFrom(to, buffers, permit);
+                    }
+                });
+                return;
             }
-            report(pollOutage, thrown == null ? null : Transactions.failureOf(thrown));
-        });
+        }
+        permit.release();
+        report(pollOutage, null);
     }
 
     /** A close cuts requests short, and whatever they then fail with is no news. */

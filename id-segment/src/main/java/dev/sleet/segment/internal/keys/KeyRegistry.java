@@ -13,9 +13,11 @@ import dev.sleet.core.internal.WaitQueue;
 import dev.sleet.segment.AllocatorStatus;
 import dev.sleet.segment.internal.Names;
 import dev.sleet.segment.internal.database.Backend;
-import dev.sleet.segment.internal.ledger.KeyLedger;
+import dev.sleet.segment.internal.grant.CounterTable;
+import dev.sleet.segment.internal.grant.Grants;
+import dev.sleet.segment.internal.grant.StepRule;
+import dev.sleet.segment.internal.grant.Tuning;
 import dev.sleet.segment.internal.runtime.Transactions;
-import dev.sleet.segment.internal.store.CounterTable;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -40,7 +42,7 @@ public final class KeyRegistry {
     private final Settings settings;
     private final Events events;
     private final CounterRules keyRules;
-    private final KeyLedger ledger;
+    private final Grants.ForAllocator grants;
     private final KeyLoader loader;
     private final WaitQueue waitQueue;
     private final FailedCalls failedCalls;
@@ -67,8 +69,8 @@ public final class KeyRegistry {
         this.settings = settings;
         this.events = events;
         this.keyRules = new CounterRules(StepRule.forKeys(settings.tuning()), settings.autoCreateKeys(), null);
-        this.ledger = new KeyLedger(backend, settings.table(), settings.maxKeys(), events);
-        this.loader = new KeyLoader(this, ledger, backend.timeline(), events);
+        this.grants = backend.grantsFor(settings.table(), settings.maxKeys(), events);
+        this.loader = new KeyLoader(this, grants, backend.timeline(), events);
         this.waitQueue = new WaitQueue(backend.timeline(), settings.callTimeout(), this::runAfter);
         this.failedCalls = new FailedCalls(backend.timeline());
         // A key counts only from its first segment. So a made-up name evicts nothing, and no first load is wasted.
@@ -85,12 +87,13 @@ public final class KeyRegistry {
                 .ticker(this::nanoTime)
                 .expireAfterWrite(UNKNOWN_FOR)
                 .build();
-        ledger.checkAtStart();
+        grants.whenLate(this::dropValues);
+        grants.join();
     }
 
     public boolean create(String text, long firstValue) {
         String key = normalize(text);
-        boolean created = ledger.create(key, firstValue, settings.tuning().minStep());
+        boolean created = grants.createKey(key, firstValue, settings.tuning().minStep());
         KeyBuffer early = keys.getIfPresent(key);
         if (created && early != null && !early.hasHadSegment()) {
             // Its load may have missed the new row, and would then have the key remembered as unknown.
@@ -105,7 +108,7 @@ public final class KeyRegistry {
 
     public boolean exists(String text) {
         String key = normalize(text);
-        return settings.autoCreateKeys() || ledger.exists(key);
+        return settings.autoCreateKeys() || grants.hasKey(key);
     }
 
     public KeyHandle handleOf(String text) {
@@ -208,8 +211,13 @@ public final class KeyRegistry {
     /** Refuses later calls, and fails those that are waiting. */
     public void close() {
         closed = true;
+        grants.leave();
         allBuffers().forEach(this::remove);
         waitQueue.wake();
+    }
+
+    public Grants.ForAllocator grants() {
+        return grants;
     }
 
     public boolean isClosed() {

@@ -1,45 +1,68 @@
 package dev.sleet.segment.internal.ledger;
 
 import dev.sleet.core.internal.Region;
+import dev.sleet.segment.internal.grant.CounterTable;
+import dev.sleet.segment.internal.grant.KeyRequest;
 import dev.sleet.segment.internal.store.CeilingRow;
 import dev.sleet.segment.internal.store.CeilingRow.Bound;
 import dev.sleet.segment.internal.store.CeilingRow.Use;
 import dev.sleet.segment.internal.store.CounterRow;
 import dev.sleet.segment.internal.store.GuardReading;
+import dev.sleet.segment.internal.store.ServerRow;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The rules for one key's ceiling, as pure functions.
+ * The rules for one counter's ceiling and its jump after a fence, as pure functions.
  *
  * <p>The <em>ceiling</em> is kept a <em>headroom</em> above the counter, and raised when half of that is used. Once it is
- * {@code maxLostTime} old, every replica has it, and it becomes the <em>safe value</em>. Grants stay below the safe
- * value, so a counter that jumps to its ceiling after a failover is above every grant that was lost.
+ * {@code maxLostTime} old, every replica has it, and it becomes the <em>safe value</em>, below which steps try to stay.
+ * After a fence, the counter jumps by its <em>allowance</em>, which reaches the ceiling and grows with the lost time.
  *
- * @param leastHeadroom the headroom of a key that is hardly used
- * @param maxValue the highest value that the key may grant
+ * @param leastHeadroom the headroom of a counter that is hardly used
+ * @param maxValue the highest value that its row allows
+ * @param series null unless the counter is one period of a number
  */
-public record Ceilings(long leastHeadroom, long maxValue, long maxLostMillis) {
+public record Ceilings(long leastHeadroom, long maxValue, KeyRequest.@Nullable Series series, long maxLostMillis) {
     private static final long LEAST_HEADROOM = 1_000_000;
     private static final long LEAST_STEPS_OF_HEADROOM = 100;
     private static final long WINDOW_MILLIS = Duration.ofMinutes(20).toMillis();
-    private static final long WINDOWS_OF_HEADROOM = 10;
 
-    /** Near a maximum, the headroom is at most one part in this many of what is left, so a failover cannot use it up. */
+    /** Headrooms and jumps allow for this many times the recorded use. */
+    private static final long SURGE_FACTOR = 10;
+
+    private static final long MOST_HEADROOMS_IN_A_JUMP = 10;
+
+    /** A jump takes at most one part in this many of what is left below a maximum or within a width. */
     private static final long PARTS_OF_THE_REST = 10;
+
+    /** A dated number starts afresh in its next period, so it can spare more. */
+    private static final long PARTS_OF_THE_REST_IF_DATED = 2;
 
     /** Returns the least headroom of a key with this minimum step, which must allow for the values of other regions. */
     public static long leastHeadroom(long minStep, Region region) {
         return Math.max(LEAST_HEADROOM, times(minStep, LEAST_STEPS_OF_HEADROOM * region.count()));
     }
 
-    /** Returns the rules for a key whose row has the settings in {@code counter}. */
-    public static Ceilings of(CounterRow counter, long defaultMinStep, GuardReading guard) {
+    /** Returns the rules for a counter whose row has the settings in {@code counter}. */
+    public static Ceilings of(
+            CounterRow counter, long defaultMinStep, KeyRequest.@Nullable Series series, GuardReading guard) {
         long minStep = Objects.requireNonNullElse(counter.overrides().minStep(), defaultMinStep);
-        return new Ceilings(
-                leastHeadroom(minStep, guard.region()),
-                counter.maxValue(),
-                guard.row().settings().maxLostTime().toMillis());
+        long least = series == null ? leastHeadroom(minStep, guard.region()) : series.range() / PARTS_OF_THE_REST;
+        return new Ceilings(least, counter.maxValue(), series, guard.maxLostMillis());
+    }
+
+    /** Returns the name of a counter's row in {@code id_ceiling}. A Leaf tag can be any text, but that name is ASCII. */
+    public static String rowName(CounterTable table, String counter) {
+        if (table == CounterTable.ID_SEGMENT) {
+            return counter;
+        }
+        boolean isPlain = counter.chars().allMatch(c -> c > ' ' && c <= '~');
+        return isPlain ? "~" + counter : "~ " + UUID.nameUUIDFromBytes(counter.getBytes(StandardCharsets.UTF_8));
     }
 
     /** Returns the sum, or the largest value if that is too large. */
@@ -47,20 +70,8 @@ public record Ceilings(long leastHeadroom, long maxValue, long maxLostMillis) {
         return value > 0 && more > Long.MAX_VALUE - value ? Long.MAX_VALUE : value + more;
     }
 
-    static long times(long value, long factor) {
+    private static long times(long value, long factor) {
         return factor > 0 && value > Long.MAX_VALUE / factor ? Long.MAX_VALUE : value * factor;
-    }
-
-    /**
-     * Returns where a counter has to be before it grants in this generation. A generation that it seems to have missed
-     * may hold a jump that was lost, along with the grants of up to one headroom that followed it.
-     */
-    public static long jumpTarget(CeilingRow row, long counter, long generation) {
-        if (generation <= row.generation()) {
-            return counter;
-        }
-        long missed = generation - row.generation() - 1;
-        return plus(Math.max(counter, row.bound().ceiling()), times(row.bound().headroom(), missed));
     }
 
     /** Returns how many values were granted in the last 20 minutes, as far as two windows can tell. */
@@ -70,7 +81,28 @@ public record Ceilings(long leastHeadroom, long maxValue, long maxLostMillis) {
         return plus(Math.max(0, counter - use.windowValue()), (long) (use.earlier() * stillRecent));
     }
 
-    /** Returns a key's first ceiling, which counts as safe at once. */
+    /** Returns the time that may have been lost by the fences that a row of this generation has not jumped for. */
+    public static long lostSince(long generation, List<ServerRow.Fence> fences) {
+        return fences.stream()
+                .filter(fence -> fence.generation() > generation)
+                .mapToLong(ServerRow.Fence::lostMillis)
+                .sum();
+    }
+
+    /** Returns where a counter has to be after fences that may have lost this much time between them. */
+    public long jumpTarget(CeilingRow row, long counter, long lostMillis) {
+        double headrooms = Math.min(MOST_HEADROOMS_IN_A_JUMP, 1 + (double) lostMillis / maxLostMillis);
+        // The use is taken as it was recorded. Measured up to now, the lost time itself would make a busy key look
+        // idle.
+        long usePerWindow = Math.max(row.use().earlier(), counter - row.use().windowValue());
+        double allowance = headrooms * Math.max(row.bound().headroom(), leastHeadroom)
+                + (double) SURGE_FACTOR * usePerWindow * lostMillis / WINDOW_MILLIS;
+        // Sleet 0.2.0 may have granted up to a ceiling that it put beyond a number's width.
+        long ceiling = Math.min(row.bound().ceiling(), plus(counter, shareOfMaximum(counter)));
+        return Math.max(ceiling, plus(counter, Math.min(Math.round(allowance), longestJump(counter))));
+    }
+
+    /** Returns a counter's first ceiling, which counts as safe at once. */
     public CeilingRow first(String name, long counter, long generation, long nowMillis) {
         long headroom = headroom(counter, 0);
         long ceiling = plus(counter, headroom);
@@ -78,12 +110,9 @@ public record Ceilings(long leastHeadroom, long maxValue, long maxLostMillis) {
                 name, generation, new Bound(ceiling, headroom, nowMillis, ceiling), 0, new Use(nowMillis, counter, 0));
     }
 
-    /**
-     * Returns the row after its counter has jumped. The new ceiling is safe at once only because it keeps the stored
-     * headroom: if this write is lost, that is exactly how much further the next jump goes.
-     */
-    static CeilingRow afterJump(CeilingRow row, long from, long to, long generation, long nowMillis) {
-        long headroom = row.bound().headroom();
+    /** Returns the row after its counter has jumped. The gap does not count as use. */
+    CeilingRow afterJump(CeilingRow row, long from, long to, long generation, long nowMillis) {
+        long headroom = Math.min(row.bound().headroom(), longestJump(to));
         long ceiling = plus(to, headroom);
         Use use = new Use(
                 row.use().windowStartMillis(),
@@ -108,7 +137,7 @@ public record Ceilings(long leastHeadroom, long maxValue, long maxLostMillis) {
         long room = bound.ceiling() - end;
         boolean runsLow = room <= headroom / 2;
         // A maximum that was set after the ceiling, or a time from a clock that has since been put back.
-        boolean isOutdated = room / 2 > headroomNearMaximum(end) || bound.raisedAtMillis() - nowMillis > maxLostMillis;
+        boolean isOutdated = room > longestJump(end) || bound.raisedAtMillis() - nowMillis > maxLostMillis;
         if (runsLow || isOutdated) {
             long ceiling = plus(end, headroom);
             bound = new Bound(ceiling, headroom, nowMillis, Math.min(safe, ceiling));
@@ -119,10 +148,23 @@ public record Ceilings(long leastHeadroom, long maxValue, long maxLostMillis) {
 
     /** Returns the headroom for a counter that has granted this many values in the last 20 minutes. */
     public long headroom(long counter, long recentUse) {
-        return Math.min(Math.max(leastHeadroom, times(recentUse, WINDOWS_OF_HEADROOM)), headroomNearMaximum(counter));
+        return Math.min(Math.max(leastHeadroom, times(recentUse, SURGE_FACTOR)), longestJump(counter));
     }
 
-    private long headroomNearMaximum(long counter) {
+    private long longestJump(long counter) {
+        if (series == null || series.width() == KeyRequest.Width.NONE) {
+            return shareOfMaximum(counter);
+        }
+        // A number that has outgrown its width is kept within the one that it has now.
+        long range = series.range();
+        while (series.width() == KeyRequest.Width.GROWS && range <= counter && range < Long.MAX_VALUE) {
+            range = times(range, 10);
+        }
+        long share = (range - 1 - counter) / (series.isDated() ? PARTS_OF_THE_REST_IF_DATED : PARTS_OF_THE_REST);
+        return Math.min(shareOfMaximum(counter), Math.max(1, share));
+    }
+
+    private long shareOfMaximum(long counter) {
         return Math.max(1, (maxValue - Math.max(0, counter)) / PARTS_OF_THE_REST);
     }
 

@@ -5,11 +5,13 @@ import dev.sleet.core.IdEvent;
 import dev.sleet.core.internal.Region;
 import dev.sleet.core.internal.UserText;
 import dev.sleet.segment.internal.Names;
-import dev.sleet.segment.internal.ledger.LastGrants.LastGrant;
+import dev.sleet.segment.internal.grant.CounterTable;
+import dev.sleet.segment.internal.grant.KeyOutcome;
+import dev.sleet.segment.internal.grant.KeyRequest;
+import dev.sleet.segment.internal.grant.StepRule;
 import dev.sleet.segment.internal.store.CeilingRow;
 import dev.sleet.segment.internal.store.Change;
 import dev.sleet.segment.internal.store.CounterRow;
-import dev.sleet.segment.internal.store.CounterTable;
 import dev.sleet.segment.internal.store.Counters;
 import dev.sleet.segment.internal.store.GuardReading;
 import dev.sleet.segment.internal.store.GuardTables.LockedCounters;
@@ -21,7 +23,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -31,61 +32,74 @@ final class KeyBatch {
     /** With more unknown keys than this in a batch, they are a flood and not a typo, and none is looked into. */
     private static final int MOST_INVESTIGATED = 4;
 
-    private final GuardedTransaction transaction;
+    private final Attempt attempt;
+    private final Ledger ledger;
     private final Tables tables;
     private final CounterTable table;
+    private final boolean isGuarded;
     private final Counters counters;
-    private final LastGrants lastGrants;
-    private final GuardMemory memory;
     private final List<KeyRequest> requests;
     private final List<String> names;
-    private final Map<String, LastGrant> known;
+    private final Map<String, Holdings.Counter> held;
 
     private final Map<String, KeyOutcome> outcomes = new HashMap<>();
     private final Set<String> created = new HashSet<>();
-    private final Map<String, CounterRow> seriesSettings = new HashMap<>();
+    private final Map<String, CounterRow> numberSettings = new HashMap<>();
     private final Map<CounterRow, Long> nextValues = new HashMap<>();
     private final List<Change<CeilingRow>> ceilingChanges = new ArrayList<>();
 
-    KeyBatch(
-            GuardedTransaction transaction,
-            CounterTable table,
-            LastGrants lastGrants,
-            GuardMemory memory,
-            List<KeyRequest> requests) {
-        this.transaction = transaction;
-        this.tables = transaction.tables();
+    KeyBatch(Attempt attempt, Ledger ledger, CounterTable table, boolean isGuarded, List<KeyRequest> requests) {
+        this.attempt = attempt;
+        this.ledger = ledger;
+        this.tables = attempt.tables();
         this.table = table;
+        this.isGuarded = isGuarded;
         this.counters = tables.counters(table);
-        this.lastGrants = lastGrants;
-        this.memory = memory;
         // Rows are always taken in one order, so that two batches cannot deadlock.
         this.requests =
                 requests.stream().sorted(Comparator.comparing(KeyRequest::name)).toList();
         this.names = this.requests.stream().map(KeyRequest::name).toList();
-        this.known = lastGrants.of(names);
+        this.held = ledger.holdings().counters(table, names);
+    }
+
+    /** Returns the holdings whose rows are lower than this process was granted. */
+    static List<Holdings.Counter> behind(Map<String, Holdings.Counter> held, Map<String, CounterRow> rows) {
+        return held.values().stream()
+                .filter(mine -> {
+                    CounterRow row = rows.get(mine.name());
+                    return row != null && row.next() < mine.end();
+                })
+                .toList();
+    }
+
+    /** Raises rows that have lost writes with no sign of it, and fences. */
+    static void restore(Attempt attempt, CounterTable table, List<Holdings.Counter> behind, GuardReading guard) {
+        attempt.fenceAfter(Report.restoreCounters(attempt, guard, table, behind), guard);
     }
 
     Map<String, KeyOutcome> run(Locking locking) {
-        readSeriesSettings();
+        readNumberSettings();
         // Rows are created before any lock is taken: MySQL may answer a lock on a missing row by locking the gap around
         // it, in which two creators then deadlock. A key that has granted before is expected to exist.
-        create(absent(request -> request.createIfMissing() && !known.containsKey(request.name())));
+        create(absent(request -> request.createIfMissing() && !held.containsKey(request.name())));
         LockedCounters locked = lock(locking);
         Set<String> found = locked.counters().keySet();
         List<KeyRequest> absent = absent(request -> !found.contains(request.name()));
-        if (create(absent)) {
+        List<Holdings.Counter> behind = behind(held, locked.counters());
+        if (!behind.isEmpty()) {
+            restore(attempt, table, behind, locked.guard());
+        }
+        if (create(absent) || !behind.isEmpty()) {
             locked = lock(locking);
         }
-        refuseUnknown(absent);
-        GuardReading guard = table == CounterTable.ID_SEGMENT
-                ? transaction.check(locked.guard(), lostGeneration(locked.counters()))
-                : locked.guard();
+        absent.stream()
+                .filter(request -> !request.createIfMissing())
+                .forEach(request -> refuse(request, absent.size() <= MOST_INVESTIGATED));
         for (KeyRequest request : requests) {
             CounterRow row = locked.counters().get(request.name());
             if (row != null) {
                 outcomes.put(
-                        request.name(), grant(request, row, locked.ceilings().get(request.name()), guard));
+                        request.name(), grant(request, row, locked.ceilings().get(row.name()), locked.guard()));
             }
             outcomes.putIfAbsent(request.name(), new KeyOutcome.Locked());
         }
@@ -96,28 +110,29 @@ final class KeyBatch {
         return outcomes;
     }
 
-    private void readSeriesSettings() {
+    private void readNumberSettings() {
         List<String> settingsRows = requests.stream()
                 .filter(request -> request.series() != null)
-                .map(request -> settingsRowOf(request))
+                .map(KeyBatch::settingsRowOf)
                 .distinct()
                 .toList();
-        seriesSettings.putAll(counters.read(settingsRows));
-        for (String name : settingsRows) {
-            // For a number with no date, this row is also the counter.
-            if (!seriesSettings.containsKey(name) && counters.insert(name, 1)) {
-                created.add(name);
-            }
-        }
+        numberSettings.putAll(counters.read(settingsRows));
+        // For a number with no date, this row is also the counter.
+        settingsRows.stream().filter(name -> !numberSettings.containsKey(name)).forEach(this::insert);
     }
 
     private LockedCounters lock(Locking locking) {
-        return table == CounterTable.ID_SEGMENT
-                ? tables.guard().lockCounters(names, locking)
-                : new LockedCounters(
-                        GuardReading.unreadable(GuardReading.Access.NO_TABLES),
-                        counters.lock(names, locking),
-                        Map.of());
+        LockedCounters locked;
+        if (table == CounterTable.ID_SEGMENT) {
+            locked = tables.guard().lockCounters(names, locking);
+        } else if (isGuarded) {
+            Map<String, CounterRow> rows = counters.lock(names, locking);
+            locked = new LockedCounters(tables.guard().read(), rows, KeyPosition.ceilingsOf(tables, table, names));
+        } else {
+            return new LockedCounters(GuardReading.NONE, counters.lock(names, locking), Map.of());
+        }
+        attempt.requireOpen(locked.guard());
+        return locked;
     }
 
     /** Returns those of the chosen requests, still unanswered, whose rows do not exist. */
@@ -140,92 +155,86 @@ final class KeyBatch {
         for (KeyRequest request : creatable) {
             if (request.series() == null && counters.twinOf(request.name()).isPresent()) {
                 refuse(request, true);
-            } else if (counters.insert(request.name(), 1)) {
-                created.add(request.name());
+            } else {
+                insert(request.name());
             }
         }
         return !creatable.isEmpty();
     }
 
-    private void refuseUnknown(List<KeyRequest> absent) {
-        absent.stream()
-                .filter(request -> !request.createIfMissing())
-                .forEach(request -> refuse(request, absent.size() <= MOST_INVESTIGATED));
+    private void insert(String name) {
+        if (attempt.token() == null) {
+            attempt.readOpenGuard();
+        }
+        if (counters.insert(name, 1)) {
+            created.add(name);
+        }
     }
 
     private void refuse(KeyRequest request, boolean investigate) {
         String key = request.name();
-        outcomes.put(key, new KeyOutcome.Refused(MissingKeys.unknown(tables, table, key, knownEnd(key), investigate)));
-    }
-
-    /** Returns the latest generation from which a grant to this process is missing, if one is. */
-    private OptionalLong lostGeneration(Map<String, CounterRow> rows) {
-        return known.entrySet().stream()
-                .filter(last -> {
-                    CounterRow row = rows.get(last.getKey());
-                    return row != null
-                            && !created.contains(row.name())
-                            && row.next() < last.getValue().end();
-                })
-                .mapToLong(last -> last.getValue().generation())
-                .max();
+        outcomes.put(key, new KeyOutcome.Refused(MissingKeys.unknown(tables, table, key, heldEnd(key), investigate)));
     }
 
     private KeyOutcome grant(
             KeyRequest request, CounterRow stored, @Nullable CeilingRow storedCeiling, GuardReading guard) {
-        String name = request.name();
         long nowMillis = guard.nowMillis();
         CounterRow row = withSettings(request, stored);
         KeyPosition position = aboveLosses(request, row, storedCeiling, guard);
 
-        Region region = guard.region();
+        Region region = table == CounterTable.ID_SEGMENT ? guard.region() : Region.WHOLE;
         long floor = Math.max(1, position.counter());
         long first = Ceilings.plus(floor, region.distanceToOwn(floor));
-        long belowMaximum = valuesFrom(first, row.maxValue() + 1, region);
+        long left = valuesFrom(first, lastValue(request, row) + 1, region);
         long belowSafeValue = guard.isOn() ? valuesFrom(first, position.safeValue(nowMillis), region) : Long.MAX_VALUE;
-        long count = belowMaximum == 0
+        StepRule.Room room = new StepRule.Room(left, belowSafeValue);
+        long count = left == 0 || left < request.wanted()
                 ? 0
-                : Math.min(
-                        belowMaximum,
-                        request.sizer().size(row.overrides(), new KeyRequest.Room(belowMaximum, belowSafeValue)));
+                : Math.min(left, request.stepRule().step(row.overrides(), request.demand(), request.wanted(), room));
         long end = count == 0 ? position.counter() : first + (count - 1) * region.count() + 1;
 
         KeyPosition after = count == 0 ? position : position.grantedTo(end, nowMillis);
         nextValues.put(stored, end);
         after.changeFrom(storedCeiling).ifPresent(ceilingChanges::add);
-        transaction.afterCommit(() -> lastGrants.remember(name, end, guard.generation()));
+        if (count == 0) {
+            return left > 0 ? new KeyOutcome.TooFew(left) : new KeyOutcome.Refused(exhausted(request, row));
+        }
+        Holdings.Counter granted =
+                new Holdings.Counter(table, row.name(), end, minStepOf(request), stored.overrides(), request.series());
+        attempt.afterCommit(() -> ledger.holdings().add(granted));
+        attempt.countSegment();
         if (after.ceiling() != null && count > belowSafeValue) {
             warnOfUncoveredKey(request, after.ceiling().uncoveredUntilMillis() - nowMillis);
         }
-        return belowMaximum == 0
-                ? new KeyOutcome.Refused(new ExhaustedException("The counter " + UserText.quote(name)
-                        + " has reached max_value=" + row.maxValue() + ". Raise that, or move to a new key."))
-                : new KeyOutcome.Granted(first, count, region.count(), row.overrides());
+        return new KeyOutcome.Granted(first, count, region.count(), row.overrides());
     }
 
     /** Returns the position above all that the database may have granted and forgotten. */
     private KeyPosition aboveLosses(
             KeyRequest request, CounterRow row, @Nullable CeilingRow stored, GuardReading guard) {
-        Ceilings rules = Ceilings.of(row, request.minStep(), guard);
-        CeilingRow ceiling = stored;
+        String name = row.name();
         KeyRequest.Series series = request.series();
-        if (series != null) {
-            rules = new Ceilings(series.leastHeadroom(), rules.maxValue(), rules.maxLostMillis());
-            if (stored == null && created.contains(row.name())) {
-                // Each change of server since the period could first be loaded may have lost an earlier row like this.
-                long changes = Math.min(guard.generation(), guard.row().changesSince(series.earliestUseMillis()));
-                ceiling = rules.first(row.name(), row.next(), guard.generation() - changes, guard.nowMillis());
-            }
+        if (series != null && created.contains(settingsRowOf(request))) {
+            series = KeyPosition.ofNewNumber(series, guard);
         }
-        KeyPosition position = KeyPosition.caughtUp(rules, row, ceiling, guard);
-        boolean wasDeleted = stored != null && created.contains(row.name());
-        long reached = Math.max(
-                knownEnd(row.name()),
-                stored != null && wasDeleted ? stored.bound().ceiling() : 0);
+        Ceilings rules = Ceilings.of(row, minStepOf(request), series, guard);
+        KeyPosition position =
+                KeyPosition.caughtUp(attempt, guard, rules, Ceilings.rowName(table, name), row.next(), stored);
+        if (stored == null) {
+            position.announceStart(attempt, name, row.next());
+        }
+        // A ceiling outlives the deletion or the lowering of its counter, and is above all that was granted.
+        long ceiling = stored != null && (created.contains(name) || KeyPosition.isBelowRecord(row.next(), stored))
+                ? stored.bound().ceiling()
+                : 0;
+        long reached = Math.max(heldEnd(name), ceiling);
         if (position.counter() < reached) {
-            transaction.raiseLostWrites(
-                    "The counter " + UserText.quote(row.name()) + " is at " + position.counter() + ", below the "
-                            + reached + (wasDeleted ? " that it may have reached." : " already granted here."));
+            attempt.raiseAfterCommit(
+                    IdEvent.Code.LOST_WRITES,
+                    Names.subjectOf(name),
+                    "The counter " + UserText.quote(name) + " was deleted or put back to " + row.next()
+                            + ", and goes on from the " + reached
+                            + " that it may have reached. See LOST_WRITES in docs/runbook.md.");
         }
         return position.skippedTo(reached, guard.nowMillis());
     }
@@ -234,25 +243,44 @@ final class KeyBatch {
         String advice = request.series() == null
                 ? "Before a planned surge, run `sleet tune --apply`."
                 : "A number's headroom goes by its width, so give its template a wider counter.";
-        transaction.afterCommit(() -> {
-            if (memory.uncover(request.name(), forMillis)) {
-                transaction.raiseAfterCommit(
+        attempt.afterCommit(() -> {
+            if (ledger.guard().uncover(request.name(), forMillis)) {
+                attempt.raiseAfterCommit(
                         IdEvent.Code.KEY_UNCOVERED,
+                        Names.subjectOf(request.name()),
                         "Demand has taken key=" + UserText.quote(request.name())
-                                + " past what a replica is sure to have. A failover in the next "
-                                + (forMillis + 999) / 1000 + " s could repeat its values. " + advice);
+                                + " past what a replica is sure to allow for. For the next " + (forMillis + 999) / 1000
+                                + " s, a failover that also ends this process could repeat its values. " + advice);
             }
         });
     }
 
     private CounterRow withSettings(KeyRequest request, CounterRow stored) {
-        CounterRow settings = request.series() == null ? null : seriesSettings.get(settingsRowOf(request));
+        CounterRow settings = request.series() == null ? null : numberSettings.get(settingsRowOf(request));
         return settings == null ? stored : new CounterRow(stored.name(), stored.next(), settings.overrides());
     }
 
-    private long knownEnd(String name) {
-        LastGrant last = known.get(name);
-        return last == null ? 0 : last.end();
+    private long heldEnd(String name) {
+        Holdings.Counter mine = held.get(name);
+        return mine == null ? 0 : mine.end();
+    }
+
+    private static long lastValue(KeyRequest request, CounterRow row) {
+        KeyRequest.Series series = request.series();
+        boolean isFixed = series != null && series.width() == KeyRequest.Width.FIXED;
+        return series != null && isFixed ? Math.min(row.maxValue(), series.range() - 1) : row.maxValue();
+    }
+
+    private static ExhaustedException exhausted(KeyRequest request, CounterRow row) {
+        String counter = "The counter " + UserText.quote(row.name());
+        return new ExhaustedException(
+                lastValue(request, row) < row.maxValue()
+                        ? counter + " has used up its width. Widen {scrambled}."
+                        : counter + " has reached max_value=" + row.maxValue() + ". Raise that, or move to a new key.");
+    }
+
+    private static long minStepOf(KeyRequest request) {
+        return request.stepRule().defaults().minStep();
     }
 
     private static String settingsRowOf(KeyRequest request) {

@@ -3,13 +3,12 @@ package dev.sleet.segment.internal.ledger;
 import dev.sleet.core.SetupException;
 import dev.sleet.core.internal.UserText;
 import dev.sleet.segment.internal.Names;
+import dev.sleet.segment.internal.grant.CounterTable;
+import dev.sleet.segment.internal.grant.Overrides;
 import dev.sleet.segment.internal.store.CeilingRow;
-import dev.sleet.segment.internal.store.Change;
 import dev.sleet.segment.internal.store.CounterRow;
-import dev.sleet.segment.internal.store.CounterTable;
 import dev.sleet.segment.internal.store.Counters;
 import dev.sleet.segment.internal.store.GuardReading;
-import dev.sleet.segment.internal.store.Overrides;
 import dev.sleet.segment.internal.store.Tables;
 import java.util.List;
 import java.util.Optional;
@@ -24,11 +23,11 @@ final class KeyCreation {
      * @param knownEnd the end of this process's last grant of the key, or 0
      * @throws SetupException if the key has a twin, or once stood higher
      */
-    static boolean create(GuardedTransaction transaction, CounterRow wanted, long defaultMinStep, long knownEnd) {
-        Tables tables = transaction.tables();
+    static boolean create(Attempt attempt, CounterRow wanted, long defaultMinStep, long knownEnd) {
+        Tables tables = attempt.tables();
         Counters counters = tables.counters(CounterTable.ID_SEGMENT);
         String key = wanted.name();
-        GuardReading guard = transaction.check();
+        GuardReading guard = attempt.readOpenGuard();
         // The danger is looked for first. A ceiling that another creator has just committed then comes with its
         // counter.
         Optional<String> danger = MissingKeys.dangerOfCreating(tables, key, wanted.next(), knownEnd);
@@ -41,13 +40,16 @@ final class KeyCreation {
         if (!counters.insert(key, wanted.next())) {
             return false;
         }
-        counters.override(new CounterRow(key, wanted.next(), Overrides.NONE), wanted.overrides());
+        CounterRow inserted = new CounterRow(key, wanted.next(), Overrides.NONE);
+        counters.override(inserted, wanted.overrides());
         // A number's row gets its ceiling with its first grant, from a generator that knows its width.
         if (guard.isOn() && Names.keyOf(key).equals(key)) {
-            CeilingRow first = Ceilings.of(wanted, defaultMinStep, guard)
-                    .first(key, wanted.next(), guard.generation(), guard.nowMillis());
+            Ceilings rules = Ceilings.of(wanted, defaultMinStep, null, guard);
+            KeyPosition start = KeyPosition.caughtUp(attempt, guard, rules, key, wanted.next(), null);
+            start.announceStart(attempt, key, wanted.next());
+            counters.advance(inserted, start.counter());
             CeilingRow leftOver = tables.guard().ceilings(List.of(key)).get(key);
-            tables.guard().writeCeilings(List.of(new Change<>(leftOver, first)));
+            tables.guard().writeCeilings(start.changeFrom(leftOver).stream().toList());
         }
         return true;
     }

@@ -1,152 +1,167 @@
 package dev.sleet.segment.internal.ledger;
 
 import dev.sleet.core.IdException;
+import dev.sleet.core.SetupException;
 import dev.sleet.core.UnavailableException;
 import dev.sleet.core.internal.Events;
 import dev.sleet.core.internal.Require;
-import dev.sleet.segment.internal.ledger.LastGrants.LastGrant;
+import dev.sleet.core.internal.Timeline;
+import dev.sleet.segment.internal.grant.ClockReading;
+import dev.sleet.segment.internal.grant.CounterTable;
+import dev.sleet.segment.internal.grant.Grants;
+import dev.sleet.segment.internal.grant.KeyOutcome;
+import dev.sleet.segment.internal.grant.KeyRequest;
+import dev.sleet.segment.internal.grant.Overrides;
+import dev.sleet.segment.internal.runtime.Transactions;
 import dev.sleet.segment.internal.store.CounterRow;
-import dev.sleet.segment.internal.store.CounterTable;
-import dev.sleet.segment.internal.store.Counters;
+import dev.sleet.segment.internal.store.GuardReading;
 import dev.sleet.segment.internal.store.Locking;
-import dev.sleet.segment.internal.store.Overrides;
 import dev.sleet.segment.internal.store.Store;
-import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Stream;
+import java.util.stream.Collectors;
 
-/** An allocator's transactions on its table of counters. Names must already be in their one spelling. */
-public final class KeyLedger {
-    /** The most requests that one grant takes. */
-    public static final int MAX_BATCH = Counters.MAX_NAMES;
-
+/** An allocator's transactions on its table of counters. */
+final class KeyLedger implements Grants.ForAllocator {
+    private final Ledger ledger;
     private final CounterTable table;
-    private final GuardWatch watch;
-    private final LastGrants lastGrants;
+    private final Events events;
+    private final GuardEvents.Member member;
 
-    /** Creates a ledger that remembers the last grants of at least twice as many keys as the allocator holds. */
-    public KeyLedger(LedgerContext context, CounterTable table, int maxKeys, Events events) {
+    /** False for Leaf's table in a database that has none of Sleet's. */
+    private volatile boolean isGuarded = true;
+
+    KeyLedger(Ledger ledger, CounterTable table, Events events) {
+        this.ledger = ledger;
         this.table = table;
-        this.watch = new GuardWatch(context, events);
-        this.lastGrants = new LastGrants(maxKeys);
+        this.events = events;
+        this.member = new GuardEvents.Member(events);
     }
 
-    /** Checks the tables, and warns of server settings that lose commits and of a guard that cannot run. */
-    public void checkAtStart() {
-        List<String> risks = watch.call(Store.Queue.KEYS, transaction -> {
-            if (table == CounterTable.ID_SEGMENT) {
-                transaction.tables().checkSchema();
-                transaction.tables().checkPrivileges();
+    @Override
+    public void join() {
+        isGuarded = table == CounterTable.ID_SEGMENT || hasSleetsTables();
+        ledger.checkAtStart(Store.Queue.KEYS, events, tables -> {
+            if (table == CounterTable.LEAF_ALLOC) {
+                tables.counters(table).check();
             }
-            transaction.tables().counters(table).check();
-            return transaction.tables().durabilityRisks();
+            if (isGuarded) {
+                tables.checkSchema();
+                tables.checkPrivileges();
+            }
         });
-        watch.warnOfRisks(risks);
+        if (!isGuarded) {
+            ledger.guard().events().announceLackOfTables(events);
+            return;
+        }
+        ledger.guard().join(member);
         try {
-            if (table == CounterTable.ID_SEGMENT) {
-                watch.call(Store.Queue.KEYS, GuardedTransaction::check);
-            }
-        } catch (UnavailableException e) {
-            // An allocator may start on a replica that is about to be promoted. Its first grant fences then.
-            if (!e.reason().equals(Optional.of(IdException.Reason.READ_ONLY))) {
+            ledger.call(Store.Queue.KEYS, events, Attempt::readOpenGuard);
+        } catch (RuntimeException e) {
+            // An allocator may start on a replica that is about to be promoted. Its polls see to the rest.
+            if (!(e instanceof UnavailableException unavailable && unavailable.is(IdException.Reason.READ_ONLY))) {
+                leave();
                 throw e;
             }
         }
     }
 
-    /**
-     * Creates a key unless it exists, and returns whether it did.
-     *
-     * @throws SetupException if a row differs from it only in case, or it once stood above {@code firstValue}
-     */
-    public boolean create(String key, long firstValue, long minStep) {
+    @Override
+    public void whenLate(Runnable dropBuffers) {
+        member.dropBuffers = dropBuffers;
+    }
+
+    @Override
+    public void leave() {
+        ledger.guard().leave(member);
+    }
+
+    @Override
+    public boolean createKey(String key, long firstValue, long minStep) {
         Require.that(
                 table == CounterTable.ID_SEGMENT,
                 "An allocator on leaf_alloc creates no rows. Insert the tag as you would for Leaf");
-        return watch.call(Store.Queue.KEYS, transaction -> {
-            LastGrant last = lastGrants.of(List.of(key)).get(key);
+        return ledger.call(Store.Queue.KEYS, events, attempt -> {
+            Holdings.Counter held =
+                    ledger.holdings().counters(table, List.of(key)).get(key);
             CounterRow wanted = new CounterRow(key, firstValue, Overrides.NONE);
-            return KeyCreation.create(transaction, wanted, minStep, last == null ? 0 : last.end());
+            return KeyCreation.create(attempt, wanted, minStep, held == null ? 0 : held.end());
         });
     }
 
-    /** Returns whether the key has a row. */
-    public boolean exists(String key) {
-        return watch.call(
+    @Override
+    public boolean hasKey(String key) {
+        return ledger.transactions()
+                .call(
+                        Store.Queue.KEYS,
+                        tables -> !tables.counters(table).read(List.of(key)).isEmpty());
+    }
+
+    @Override
+    public CompletableFuture<Map<String, KeyOutcome>> keys(List<KeyRequest> batch, boolean waitsForLocks) {
+        Require.between("requests", batch.size(), 1, MAX_BATCH);
+        CompletableFuture<Map<String, KeyOutcome>> reply = ledger.startUnlessPaused(
                 Store.Queue.KEYS,
-                transaction ->
-                        !transaction.tables().counters(table).read(List.of(key)).isEmpty());
+                events,
+                attempt -> new KeyBatch(attempt, ledger, table, isGuarded, batch)
+                        .run(waitsForLocks ? Locking.WAIT : Locking.SKIP));
+        return batch.size() == 1 ? reply : reply.exceptionallyCompose(thrown -> retryInHalves(batch, thrown));
     }
 
-    /** Grants up to {@link #MAX_BATCH} different keys in one transaction. It waits for no row that is locked. */
-    public CompletableFuture<Map<String, KeyOutcome>> grant(List<KeyRequest> requests) {
-        return grant(requests, Locking.SKIP);
+    @Override
+    public CompletableFuture<Map<String, Overrides>> poll(List<String> page) {
+        Require.between("names", page.size(), 0, MAX_BATCH);
+        return ledger.start(Store.Queue.KEYS, events, attempt -> {
+            Map<String, Holdings.Counter> held = ledger.holdings().counters(table, page);
+            Map<String, CounterRow> rows = attempt.tables().counters(table).read(page);
+            List<Holdings.Counter> behind = KeyBatch.behind(held, rows);
+            if (!behind.isEmpty()) {
+                KeyBatch.restore(attempt, table, behind, isGuarded ? attempt.readOpenGuard() : GuardReading.NONE);
+            }
+            return rows.values().stream().collect(Collectors.toMap(CounterRow::name, CounterRow::overrides));
+        });
     }
 
-    /** Grants one key, and waits for its row if that is locked. It fails if the lock is not had in time. */
-    public CompletableFuture<KeyOutcome> grantWaiting(KeyRequest request) {
-        return grant(List.of(request), Locking.WAIT)
-                .thenApply(outcomes -> Objects.requireNonNull(outcomes.get(request.name())));
+    @Override
+    public CompletableFuture<ClockReading> clock() {
+        Timeline timeline = ledger.timeline();
+        return ledger.transactions()
+                .start(Store.Queue.KEYS, tables -> new ClockReading(tables.clockMillis(), timeline.nanoTime()));
     }
 
-    /**
-     * Returns the settings of those of the named rows that exist. It also looks for a change of server and for lost
-     * writes, and raises any counter that is behind this process's last grant. For a number, name both its settings row
-     * and its periods. Any number of names can be given, even none.
-     */
-    public CompletableFuture<Map<String, Overrides>> poll(Collection<String> names) {
-        List<String> all = Stream.concat(lastGrants.latest().stream(), names.stream())
-                .distinct()
-                .toList();
-        return watch.start(Store.Queue.KEYS, transaction -> poll(transaction, all));
+    /** The database may refuse one row's new value, as when it overflows its column. That row has to fail alone. */
+    private CompletableFuture<Map<String, KeyOutcome>> retryInHalves(List<KeyRequest> batch, Throwable thrown) {
+        IdException failure = Transactions.failureOf(thrown);
+        if (!failure.is(IdException.Reason.STATEMENT_REFUSED)) {
+            return CompletableFuture.failedFuture(failure);
+        }
+        int half = batch.size() / 2;
+        return outcomesOf(batch.subList(0, half))
+                .thenCompose(first -> outcomesOf(batch.subList(half, batch.size()))
+                        .thenApply(second -> {
+                            Map<String, KeyOutcome> all = new HashMap<>(first);
+                            all.putAll(second);
+                            return all;
+                        }));
     }
 
-    private CompletableFuture<Map<String, KeyOutcome>> grant(List<KeyRequest> requests, Locking locking) {
-        Require.between("requests", requests.size(), 1, MAX_BATCH);
-        return watch.grant(
-                Store.Queue.KEYS,
-                transaction -> batch(transaction, requests).run(locking),
-                outcomes -> (int) outcomes.values().stream()
-                        .filter(KeyOutcome.Granted.class::isInstance)
-                        .count());
+    private CompletableFuture<Map<String, KeyOutcome>> outcomesOf(List<KeyRequest> batch) {
+        return keys(batch, false)
+                .exceptionally(thrown -> batch.stream()
+                        .collect(Collectors.toMap(
+                                KeyRequest::name, request -> new KeyOutcome.Refused(Transactions.failureOf(thrown)))));
     }
 
-    private Map<String, Overrides> poll(GuardedTransaction transaction, List<String> names) {
-        Map<String, Overrides> settings = new HashMap<>();
-        List<KeyRequest> behind = new ArrayList<>();
-        for (int from = 0; from < names.size(); from += MAX_BATCH) {
-            List<String> some = names.subList(from, Math.min(names.size(), from + MAX_BATCH));
-            Map<String, LastGrant> known = lastGrants.of(some);
-            transaction.tables().counters(table).read(some).forEach((name, row) -> {
-                settings.put(name, row.overrides());
-                LastGrant last = known.get(name);
-                if (last != null && row.next() < last.end() && behind.size() < MAX_BATCH) {
-                    behind.add(KeyRequest.of(name, 1, false, (overrides, room) -> 0));
-                }
+    private boolean hasSleetsTables() {
+        try {
+            return ledger.transactions().call(Store.Queue.KEYS, tables -> {
+                tables.counters(CounterTable.ID_SEGMENT).check();
+                return true;
             });
-        }
-        if (behind.isEmpty()) {
-            checkGuard(transaction);
-        } else {
-            // A grant of no values does all that is needed: it fences, jumps, and raises the alarm if that falls short.
-            batch(transaction, behind).run(Locking.SKIP);
-        }
-        return settings;
-    }
-
-    private KeyBatch batch(GuardedTransaction transaction, List<KeyRequest> requests) {
-        return new KeyBatch(transaction, table, lastGrants, watch.memory(), requests);
-    }
-
-    private void checkGuard(GuardedTransaction transaction) {
-        if (table == CounterTable.ID_SEGMENT) {
-            transaction.check();
+        } catch (SetupException e) {
+            return false;
         }
     }
 }

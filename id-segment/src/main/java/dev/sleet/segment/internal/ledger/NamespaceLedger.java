@@ -1,95 +1,119 @@
 package dev.sleet.segment.internal.ledger;
 
 import dev.sleet.core.SetupException;
+import dev.sleet.core.UnavailableException;
 import dev.sleet.core.internal.Events;
 import dev.sleet.core.internal.Region;
 import dev.sleet.segment.internal.Names;
-import dev.sleet.segment.internal.store.CounterTable;
+import dev.sleet.segment.internal.grant.ClockReading;
+import dev.sleet.segment.internal.grant.CounterTable;
+import dev.sleet.segment.internal.grant.Grants;
+import dev.sleet.segment.internal.grant.Joined;
+import dev.sleet.segment.internal.grant.LaneRequest;
+import dev.sleet.segment.internal.grant.LaneResult;
+import dev.sleet.segment.internal.grant.LeaseRequest;
+import dev.sleet.segment.internal.grant.LeaseResult;
+import dev.sleet.segment.internal.grant.Terms;
 import dev.sleet.segment.internal.store.NamespaceRow;
 import dev.sleet.segment.internal.store.Store;
 import dev.sleet.segment.internal.store.Tables;
-import dev.sleet.segment.internal.store.WorkerRow;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.concurrent.CompletableFuture;
 
-/** A generator's way into the ledger: the reads and writes of its start, and then its lease and its lane. */
-public final class NamespaceLedger {
+/** A generator's side of the ledger: the reads and writes of its start, and then its lease and its lane. */
+final class NamespaceLedger implements Grants.ForGenerator {
+    private final Ledger ledger;
     private final Terms terms;
-    private final GuardWatch watch;
+    private final Events events;
+    private final GuardEvents.Member member;
     private final LeaseLedger leases;
     private final LaneLedger lane;
 
-    /**
-     * What a generator finds before it stores anything of its own.
-     *
-     * @param clock the caller's reading of the database's clock
-     * @param isRegistered whether the namespace has been stored; if so, it has the generator's layout
-     * @param workers the rows of the worker IDs that the layout allows
-     */
-    public record Survey<C>(C clock, boolean isRegistered, List<WorkerRow> workers, List<String> durabilityRisks) {}
-
-    public NamespaceLedger(LedgerContext context, Terms terms, Events events) {
+    NamespaceLedger(Ledger ledger, Terms terms, Events events) {
+        this.ledger = ledger;
         this.terms = terms;
-        this.watch = new GuardWatch(context, events);
-        FenceCatchUp catchUp = new FenceCatchUp(terms);
-        this.leases = new LeaseLedger(terms, context.timeline(), watch, catchUp);
-        this.lane = new LaneLedger(terms, watch, catchUp);
+        this.events = events;
+        this.member = new GuardEvents.Member(events);
+        NamespaceGuard guard = new NamespaceGuard(terms, ledger.holdings());
+        this.leases = new LeaseLedger(terms, ledger.timeline(), ledger.holdings(), guard);
+        this.lane = new LaneLedger(terms, ledger.timeline(), ledger.holdings(), guard);
     }
 
-    public LeaseLedger leases() {
-        return leases;
-    }
-
-    public LaneLedger lane() {
-        return lane;
-    }
-
-    /**
-     * Checks the tables, the layout and the region, and warns of server settings that lose commits.
-     *
-     * @throws SetupException if the generator cannot run on this database
-     */
-    public <C> Survey<C> survey(Function<Tables, C> readClock) {
-        Survey<C> survey = watch.call(Store.Queue.LEASE, transaction -> {
-            Tables tables = transaction.tables();
-            // The reads that follow check the other two tables.
+    @Override
+    public Joined join() {
+        ledger.checkAtStart(Store.Queue.LEASE, events, tables -> {
             tables.checkSchema();
             tables.checkPrivileges();
+        });
+        ledger.guard().join(member);
+        // This spares the call that meets a clock fault the start of the lane's thread, which can take milliseconds.
+        ledger.transactions().keepLaneReady();
+        return ledger.call(Store.Queue.LEASE, events, attempt -> {
+            Tables tables = attempt.tables();
+            checkRegion(attempt.readOpenGuard().region());
             Optional<NamespaceRow> stored = tables.namespace(terms.namespace());
-            stored.ifPresent(terms::checkLayout);
-            checkRegion(transaction.check().region());
-            List<WorkerRow> workers = tables.workers(terms.namespace()).stream()
+            stored.ifPresent(row -> terms.checkLayout(row.layout()));
+            List<Joined.Holder> holders = tables.workers(terms.namespace()).stream()
                     .filter(row -> row.workerId() >= 0
                             && row.workerId() <= terms.layout().maxWorkerId())
+                    .map(row -> new Joined.Holder(row.workerId(), row.holder(), row.lastSeenMillis()))
                     .toList();
-            return new Survey<>(readClock.apply(tables), stored.isPresent(), workers, tables.durabilityRisks());
+            return new Joined(readClock(tables), stored.isPresent(), holders);
         });
-        watch.warnOfRisks(survey.durabilityRisks());
-        return survey;
     }
 
-    /**
-     * Stores the namespace with its layout and its lane.
-     *
-     * @throws SetupException if a process with another layout was first
-     */
+    @Override
     public void register() {
-        terms.checkLayout(watch.call(Store.Queue.LEASE, transaction -> register(transaction.tables(), terms)));
+        ledger.call(Store.Queue.LEASE, events, attempt -> {
+            attempt.readOpenGuard();
+            return stored(attempt.tables(), terms);
+        });
+    }
+
+    @Override
+    public CompletableFuture<LeaseResult> lease(LeaseRequest request) {
+        return ledger.start(Store.Queue.LEASE, events, attempt -> leases.claimOrRenew(attempt, request));
+    }
+
+    @Override
+    public CompletableFuture<Boolean> release(String token, long lastIdMillis) {
+        leases.beginRelease(token, lastIdMillis);
+        return ledger.start(Store.Queue.LEASE, events, attempt -> leases.release(attempt, token, lastIdMillis));
+    }
+
+    @Override
+    public CompletableFuture<LaneResult> lane(LaneRequest request) {
+        return ledger.startUnlessPaused(Store.Queue.LANE, events, attempt -> lane.grant(attempt, request));
+    }
+
+    @Override
+    public void whenLate(Runnable dropBuffers) {
+        member.dropBuffers = dropBuffers;
+    }
+
+    @Override
+    public void leave() {
+        ledger.guard().leave(member);
     }
 
     /** Returns the namespace's row, which is stored first if it is missing, as it can be after a loss of writes. */
     static NamespaceRow stored(Tables tables, Terms terms) {
-        NamespaceRow row = tables.namespace(terms.namespace()).orElseGet(() -> register(tables, terms));
-        terms.checkLayout(row);
+        NamespaceRow row = tables.namespace(terms.namespace()).orElseGet(() -> {
+            tables.insertNamespace(new NamespaceRow(terms.namespace(), terms.layout(), 0));
+            tables.counters(CounterTable.ID_SEGMENT).insert(Names.laneOf(terms.namespace()), 0);
+            // The row of a process that started at the same moment may be newer than this transaction's snapshot.
+            return tables.namespace(terms.namespace()).orElseThrow(() -> tables.conflict("id_namespace"));
+        });
+        terms.checkLayout(row.layout());
         return row;
     }
 
-    private static NamespaceRow register(Tables tables, Terms terms) {
-        tables.insertNamespace(new NamespaceRow(terms.namespace(), terms.layout(), 0));
-        tables.counters(CounterTable.ID_SEGMENT).insert(Names.laneOf(terms.namespace()), 0);
-        // The row of a process that started at the same moment may be newer than this transaction's snapshot.
-        return tables.namespace(terms.namespace()).orElseThrow(() -> tables.conflict("id_namespace"));
+    private ClockReading readClock(Tables tables) {
+        return ClockReading.ofDatabase(tables::clockMillis, ledger.timeline())
+                .or(() -> ClockReading.ofDatabase(tables::clockMillis, ledger.timeline()))
+                .orElseThrow(() -> new UnavailableException(
+                        "The database took over a second to tell the time, twice. Check its load and the network."));
     }
 
     private void checkRegion(Region region) {

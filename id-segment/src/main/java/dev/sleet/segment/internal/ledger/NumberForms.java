@@ -3,7 +3,7 @@ package dev.sleet.segment.internal.ledger;
 import dev.sleet.core.SetupException;
 import dev.sleet.core.internal.UserText;
 import dev.sleet.segment.internal.Names;
-import dev.sleet.segment.internal.store.CounterTable;
+import dev.sleet.segment.internal.grant.CounterTable;
 import dev.sleet.segment.internal.store.NumberRow;
 import dev.sleet.segment.internal.store.Tables;
 import dev.sleet.segment.internal.template.NumberForm;

@@ -3,26 +3,29 @@ package dev.sleet.segment.internal.ledger;
 import dev.sleet.core.internal.Events;
 import dev.sleet.core.internal.IdSpace;
 import dev.sleet.segment.internal.Names;
+import dev.sleet.segment.internal.grant.CounterTable;
+import dev.sleet.segment.internal.grant.Demand;
+import dev.sleet.segment.internal.grant.KeyOutcome;
+import dev.sleet.segment.internal.grant.KeyRequest;
+import dev.sleet.segment.internal.grant.Overrides;
+import dev.sleet.segment.internal.grant.StepRule;
 import dev.sleet.segment.internal.runtime.Transactions;
 import dev.sleet.segment.internal.store.CeilingRow;
 import dev.sleet.segment.internal.store.Change;
 import dev.sleet.segment.internal.store.CounterRow;
-import dev.sleet.segment.internal.store.CounterTable;
 import dev.sleet.segment.internal.store.Counters;
 import dev.sleet.segment.internal.store.GuardReading;
 import dev.sleet.segment.internal.store.GuardTables.LockedCounters;
+import dev.sleet.segment.internal.store.HorizonRow.Reach;
 import dev.sleet.segment.internal.store.Locking;
 import dev.sleet.segment.internal.store.NamespaceRow;
-import dev.sleet.segment.internal.store.Overrides;
 import dev.sleet.segment.internal.store.Store;
 import dev.sleet.segment.internal.store.Tables;
-import dev.sleet.segment.internal.store.WorkerRow;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -37,7 +40,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class OperatorLedger {
     private final Transactions transactions;
-    private final GuardWatch watch;
+    private final Ledger ledger;
+    private final Events events;
     private final long defaultMinStep;
 
     /**
@@ -48,6 +52,16 @@ public final class OperatorLedger {
      */
     public record KeyRecord(CounterRow counter, @Nullable CeilingRow ceiling, long nowMillis) {}
 
+    /** What a raise does. */
+    public enum Raising {
+        /** It neither writes nor locks. */
+        DRY_RUN,
+        /** Any jump that the counter owes is still to come. */
+        PLAIN,
+        /** A counter that is raised has thereby made its jump for the latest fence. */
+        IN_PLACE_OF_JUMP
+    }
+
     /** A counter that was, or in a dry run would be, raised. */
     public record Raise(KeyRecord before, long to) {}
 
@@ -56,15 +70,11 @@ public final class OperatorLedger {
             long heldUntilMillis, int leasesEnded, long laneFrom, long laneTo, long laneMillis, boolean laneWasAhead) {}
 
     /** Creates a ledger that takes a key with no minimum step of its own to have the allocators' default. */
-    public OperatorLedger(LedgerContext context, long defaultMinStep, Events events) {
-        this.transactions = context.transactions();
-        this.watch = new GuardWatch(context, events);
+    public OperatorLedger(Ledger ledger, long defaultMinStep, Events events) {
+        this.ledger = ledger;
+        this.transactions = ledger.transactions();
+        this.events = events;
         this.defaultMinStep = defaultMinStep;
-    }
-
-    /** Returns the longest lease horizon that the rows show to be in use. */
-    public static Duration longestHorizon(List<WorkerRow> workers) {
-        return Duration.ofMillis(NamespaceFence.longestHorizonMillis(workers));
     }
 
     /**
@@ -73,7 +83,17 @@ public final class OperatorLedger {
      * @throws SetupException if a row differs from it only in case, or it once stood higher
      */
     public boolean createKey(CounterRow wanted) {
-        return call(transaction -> KeyCreation.create(transaction, wanted, defaultMinStep, 0));
+        return call(attempt -> KeyCreation.create(attempt, wanted, defaultMinStep, 0));
+    }
+
+    /** Grants exactly this many values of a key, or all that it has left if that is fewer. */
+    public KeyOutcome take(String key, long count) {
+        KeyRequest request = new KeyRequest(key, StepRule.NO_PREFETCH, Demand.NONE, count, false, null);
+        KeyOutcome outcome = call(attempt -> Objects.requireNonNull(
+                new KeyBatch(attempt, ledger, CounterTable.ID_SEGMENT, /* isGuarded= */ true, List.of(request))
+                        .run(Locking.WAIT)
+                        .get(key)));
+        return outcome instanceof KeyOutcome.TooFew tooFew ? take(key, tooFew.valuesLeft()) : outcome;
     }
 
     /** Returns why creating a key at this value would repeat IDs, if it would. */
@@ -88,27 +108,27 @@ public final class OperatorLedger {
      * @return the key as it then is, or nothing if it has no row
      */
     public Optional<KeyRecord> changeSettings(String key, Function<CounterRow, Overrides> change, long expectedUse) {
-        return call(transaction -> {
-            Tables tables = transaction.tables();
+        return call(attempt -> {
+            Tables tables = attempt.tables();
             LockedCounters locked = tables.guard().lockCounters(List.of(key), Locking.WAIT);
+            GuardReading guard = attempt.requireOpen(locked.guard());
             CounterRow row = locked.counters().get(key);
             if (row == null) {
                 return Optional.empty();
             }
             CounterRow changed = new CounterRow(key, row.next(), change.apply(row));
-            GuardReading guard = transaction.check(locked.guard(), OptionalLong.empty());
-            Ceilings usual = Ceilings.of(changed, defaultMinStep, guard);
             CeilingRow stored = locked.ceilings().get(key);
-            // A number's headroom follows from its width, which only its generators know.
-            long headroom = Names.isNumberSettings(key) && stored != null
-                    ? stored.bound().headroom()
-                    : usual.headroom(row.next(), expectedUse);
-            Ceilings rules = new Ceilings(headroom, usual.maxValue(), usual.maxLostMillis());
-            KeyPosition position = Names.isNumberSettings(key) && stored == null
-                    ? new KeyPosition(rules, row.next(), null)
-                    : KeyPosition.caughtUp(rules, changed, stored, guard);
-            KeyPosition after = position.grantedTo(position.counter(), guard.nowMillis());
             tables.counters(CounterTable.ID_SEGMENT).override(row, changed.overrides());
+            if (Names.isNumberSettings(key)) {
+                // A number's headroom follows from its width, which only its generators know.
+                return Optional.of(new KeyRecord(changed, stored, guard.nowMillis()));
+            }
+            Ceilings usual = Ceilings.of(changed, defaultMinStep, null, guard);
+            KeyPosition position = KeyPosition.caughtUp(attempt, guard, usual, key, row.next(), stored);
+            Ceilings rules = new Ceilings(
+                    usual.headroom(row.next(), expectedUse), usual.maxValue(), null, usual.maxLostMillis());
+            KeyPosition after = new KeyPosition(rules, position.counter(), position.ceiling())
+                    .grantedTo(position.counter(), guard.nowMillis());
             tables.counters(CounterTable.ID_SEGMENT).advance(row, after.counter());
             tables.guard().writeCeilings(after.changeFrom(stored).stream().toList());
             return Optional.of(new KeyRecord(
@@ -116,32 +136,56 @@ public final class OperatorLedger {
         });
     }
 
+    /** Fences for a loss that only an operator knows of. Every process then reports, and drops its buffers. */
+    public void declareFence(Duration lost) {
+        transactions.call(Store.Queue.KEYS, tables -> {
+            GuardReading found = tables.guard().read();
+            GuardReading current = GuardRules.next(found, ledger.guard().newToken(found));
+            tables.guard().replace(found, current);
+            String cause = "An operator has run `sleet advance`.";
+            String token = ledger.guard().newToken(found);
+            tables.guard().replace(current, GuardRules.fence(current, token, cause, lost.toMillis(), false));
+            return found;
+        });
+    }
+
+    /** Returns once the database grants again. */
+    public void waitOutPause() {
+        call(Attempt::readOpenGuard);
+    }
+
+    /** Returns whether the server has changed, and no process has fenced it yet. */
+    public static boolean isChangeUnnoticed(GuardReading found) {
+        return GuardRules.next(found, "").generation() != found.generation();
+    }
+
     /**
      * Raises up to {@link Counters#MAX_NAMES} counters in one transaction. Names that have no row are left out.
      *
      * @param target gives the value to raise a counter to; one that is higher already stays
-     * @param confirmed false to neither write nor lock
      */
     public List<Raise> raiseKeys(
-            CounterTable table, List<String> names, ToLongFunction<KeyRecord> target, boolean confirmed) {
+            CounterTable table, List<String> names, ToLongFunction<KeyRecord> target, Raising raising) {
         return transactions.call(Store.Queue.KEYS, tables -> {
             Counters counters = tables.counters(table);
-            Map<String, CounterRow> rows = confirmed ? counters.lock(names, Locking.WAIT) : counters.read(names);
-            boolean isOwn = table == CounterTable.ID_SEGMENT;
-            GuardReading guard = isOwn ? tables.guard().read() : GuardReading.unreadable(GuardReading.Access.NO_TABLES);
-            Map<String, CeilingRow> ceilings = isOwn ? tables.guard().ceilings(names) : Map.of();
+            Map<String, CounterRow> rows =
+                    raising == Raising.DRY_RUN ? counters.read(names) : counters.lock(names, Locking.WAIT);
+            GuardReading guard = tables.lacks(CounterTable.ID_SEGMENT)
+                    ? GuardReading.NONE
+                    : tables.guard().read();
+            Map<String, CeilingRow> ceilings = guard.isOn() ? KeyPosition.ceilingsOf(tables, table, names) : Map.of();
             List<Raise> raises = new TreeMap<>(rows)
                     .values().stream()
                             .map(row -> new KeyRecord(row, ceilings.get(row.name()), guard.nowMillis()))
                             .map(key -> new Raise(key, Math.max(key.counter().next(), target.applyAsLong(key))))
                             .toList();
-            if (confirmed) {
+            if (raising != Raising.DRY_RUN) {
                 counters.advance(raises.stream()
                         .collect(Collectors.toMap(raise -> raise.before().counter(), Raise::to)));
                 if (guard.isOn()) {
                     tables.guard()
                             .writeCeilings(raises.stream()
-                                    .flatMap(raise -> ceilingAfter(raise, guard).stream())
+                                    .flatMap(raise -> ceilingAfter(table, raise, raising, guard).stream())
                                     .toList());
                 }
             }
@@ -152,41 +196,26 @@ public final class OperatorLedger {
     /**
      * Holds back a namespace's claims, ends its lapsed leases and moves its lane, as the failover guard does by itself.
      *
-     * @param clock gives the present time from within the transaction; it may check the clocks, and refuse
+     * @param least the settings to allow for, unless longer ones are on record
      * @param confirmed false to neither write nor lock
      */
-    public Fenced fence(
-            NamespaceRow namespace,
-            Duration leaseHorizon,
-            Duration maxClockSkew,
-            ToLongFunction<Tables> clock,
-            boolean confirmed) {
+    public Fenced fence(NamespaceRow namespace, Reach least, boolean confirmed) {
         return transactions.call(Store.Queue.KEYS, tables -> {
-            long nowMillis = clock.applyAsLong(tables);
-            long skewMillis = maxClockSkew.toMillis();
-            String lane = Names.laneOf(namespace.name());
-            Counters counters = tables.counters(CounterTable.ID_SEGMENT);
-            CounterRow row = confirmed
-                    ? counters.lockOrCreate(lane, 0)
-                    : counters.read(List.of(lane)).getOrDefault(lane, new CounterRow(lane, 0, Overrides.NONE));
-            IdSpace space = new IdSpace(namespace.layout());
-            long laneLeadMillis = Math.max(0, space.timeOfLaneCounter(row.next()) - nowMillis);
-            NamespaceFence leaseFence = new NamespaceFence(nowMillis, leaseHorizon.toMillis(), skewMillis, skewMillis);
-            NamespaceFence laneFence =
-                    new NamespaceFence(nowMillis, leaseHorizon.toMillis(), skewMillis, laneLeadMillis + skewMillis);
-            List<WorkerRow> workers = tables.workers(namespace.name());
-            long laneTo = laneFence.laneCounter(row.next(), space);
+            Reach reach = NamespaceFence.recordedReach(tables, namespace.name())
+                    .map(least::max)
+                    .orElse(least);
+            NamespaceFence.Plan plan = NamespaceFence.plan(tables, namespace, tables.clockMillis(), reach, confirmed);
             if (confirmed) {
-                leaseFence.applyToLeases(tables, namespace.name(), workers);
-                counters.advance(row, laneTo);
+                plan.apply(tables, tables.guard().read());
             }
+            NamespaceFence fence = plan.fence();
             return new Fenced(
-                    Math.max(namespace.heldUntilMillis(), leaseFence.heldUntilMillis()),
-                    (int) workers.stream().filter(leaseFence::hasLapsed).count(),
-                    row.next(),
-                    laneTo,
-                    space.timeOfLaneCounter(laneTo),
-                    laneLeadMillis > 2 * skewMillis);
+                    Math.max(namespace.heldUntilMillis(), fence.heldUntilMillis()),
+                    (int) plan.workers().stream().filter(fence::hasLapsed).count(),
+                    plan.lane().next(),
+                    plan.laneTo(),
+                    new IdSpace(namespace.layout()).timeOfLaneCounter(plan.laneTo()),
+                    fence.leadMillis() > 0);
         });
     }
 
@@ -210,20 +239,37 @@ public final class OperatorLedger {
         });
     }
 
-    private Optional<Change<CeilingRow>> ceilingAfter(Raise raise, GuardReading guard) {
+    private Optional<Change<CeilingRow>> ceilingAfter(
+            CounterTable table, Raise raise, Raising raising, GuardReading guard) {
         CounterRow row = raise.before().counter();
         CeilingRow stored = raise.before().ceiling();
-        return new KeyPosition(Ceilings.of(row, defaultMinStep, guard), row.next(), stored)
-                .skippedTo(raise.to(), guard.nowMillis())
+        Ceilings rules = Ceilings.of(row, defaultMinStep, null, guard);
+        long nowMillis = guard.nowMillis();
+        if (raising == Raising.IN_PLACE_OF_JUMP && raise.to() > row.next()) {
+            boolean isNumber =
+                    table == CounterTable.ID_SEGMENT && !Names.keyOf(row.name()).equals(row.name());
+            if (stored != null) {
+                return Optional.of(new Change<>(
+                        stored, rules.afterJump(stored, row.next(), raise.to(), guard.generation(), nowMillis)));
+            } else if (!isNumber) {
+                String name = Ceilings.rowName(table, row.name());
+                return Optional.of(new Change<>(null, rules.first(name, raise.to(), guard.generation(), nowMillis)));
+            }
+        }
+        return new KeyPosition(rules, row.next(), stored)
+                .skippedTo(raise.to(), nowMillis)
                 .changeFrom(stored);
     }
 
     /** Carries a refusal of bad input past the store, which would report it as a bug in the transaction. */
-    private <T> T call(Function<GuardedTransaction, T> work) {
-        Supplier<T> outcome = watch.call(Store.Queue.KEYS, transaction -> {
-            transaction.tables().checkSchema();
+    private <T> T call(Function<Attempt, T> work) {
+        transactions.call(Store.Queue.KEYS, tables -> {
+            tables.checkSchema();
+            return true;
+        });
+        Supplier<T> outcome = ledger.call(Store.Queue.KEYS, events, attempt -> {
             try {
-                T result = work.apply(transaction);
+                T result = work.apply(attempt);
                 return () -> result;
             } catch (IllegalArgumentException e) {
                 return () -> {

@@ -19,10 +19,12 @@ public final class SettingsLedger {
     private static final Duration SHORTEST_LOST_TIME = Duration.ofSeconds(1);
     private static final Duration LONGEST_LOST_TIME = Duration.ofHours(1);
 
+    private final Ledger ledger;
     private final Transactions transactions;
 
-    public SettingsLedger(LedgerContext context) {
-        this.transactions = context.transactions();
+    public SettingsLedger(Ledger ledger) {
+        this.ledger = ledger;
+        this.transactions = ledger.transactions();
     }
 
     public static Duration checkMaxLostTime(Duration maxLostTime) {
@@ -38,12 +40,13 @@ public final class SettingsLedger {
         return new Region(index, count);
     }
 
-    /** Names the present server in a guard's row that names none yet, so that even the first grants are guarded. */
+    /** Puts the present server on record if none is yet, so that even the first grants are guarded. */
     public void recordFirstServer() {
         transactions.call(Store.Queue.KEYS, tables -> {
             GuardReading guard = tables.guard().read();
-            if (guard.isOn() && guard.row().server() == null) {
-                tables.guard().replace(guard.row(), guard.row().on(guard.server()));
+            if (guard.server().token().isEmpty()) {
+                tables.guard()
+                        .replace(guard, GuardRules.next(guard, ledger.guard().newToken(guard)));
             }
             return guard;
         });
@@ -59,25 +62,19 @@ public final class SettingsLedger {
      * Changes any of the settings in one transaction, and returns them as they then are.
      *
      * @param confirmed false to make every check, but write nothing
-     * @throws SetupException if migration V2 has not run, the region is set already, or a layout cannot be split
+     * @throws SetupException if the region is set already, or a layout cannot be split
      */
     public GuardRow.Settings change(UnaryOperator<GuardRow.Settings> change, boolean confirmed) {
         return transactions.call(Store.Queue.KEYS, tables -> {
             tables.checkSchema();
             GuardReading guard = tables.guard().read();
-            if (guard.access() != GuardReading.Access.FULL) {
-                throw new SetupException(
-                        guard.access() == GuardReading.Access.NO_TABLES
-                                ? "These settings need migration V2. Call db.migrate(), or run `sleet migrate`."
-                                : GuardReading.NEEDED_GRANTS);
-            }
             GuardRow.Settings next = change.apply(guard.row().settings());
             boolean assignsRegion = !next.region().equals(guard.region());
             if (assignsRegion) {
                 checkAssignment(tables, guard.region(), next.region());
             }
             if (confirmed) {
-                tables.guard().replace(guard.row(), guard.row().with(next));
+                tables.guard().replace(guard, guard.with(guard.row().with(next), guard.server()));
                 if (assignsRegion) {
                     tables.guard().shutOutOldReaders();
                 }

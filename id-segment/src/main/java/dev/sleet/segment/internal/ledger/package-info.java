@@ -3,8 +3,9 @@
  *
  * <h2>Who calls what</h2>
  *
- * A generator uses {@code NamespaceLedger}, which leads to {@code LeaseLedger} and {@code LaneLedger}. An allocator uses
- * {@code KeyLedger}. An operator's tools use {@code OperatorLedger} and {@code SettingsLedger}.
+ * {@code Ledger} runs every transaction here, and hands out the two sides of {@code Grants}. A generator's side is {@code
+ * NamespaceLedger}, which leads to {@code LeaseLedger} and {@code LaneLedger}. An allocator's side is {@code KeyLedger},
+ * which leads to {@code KeyBatch}. An operator's tools use {@code OperatorLedger} and {@code SettingsLedger}.
  *
  * <h2>Stale reads</h2>
  *
@@ -13,13 +14,20 @@
  *
  * <h2>The failover guard</h2>
  *
- * A replica that is promoted may lack the last commits, and would grant them again. So every transaction that grants
- * first compares the server it is on with the one in the guard's row ({@code GuardedTransaction}). If they differ, or
- * if a row is behind what this process was told, it <em>fences</em>: it raises the <em>generation</em> in that row.
+ * A promoted replica or a restored copy may lack commits, and would grant them again. Follow a failover in this order:
  *
- * <p>That one write is the whole of the fence. Each counter notes the generation in which it last granted, and catches
- * up in the transaction that next uses it. A key jumps to its ceiling ({@code Ceilings}). A namespace holds back new
- * leases and moves its lane on ({@code NamespaceFence}). So a fence costs the same with a million keys as with one.
+ * <ol>
+ *   <li>{@code Guard} polls the guard's rows. {@code GuardRules} finds that the server has another name, and begins a
+ *       <em>pause</em> under a new random <em>token</em>. It also <em>fences</em>: it raises the <em>generation</em>, and
+ *       records how much time may have been lost. A restart alone only pauses.
+ *   <li>{@code Attempt.requireOpen} refuses every grant during the pause, and afterwards too until the process has
+ *       reported under the new token.
+ *   <li>Each process's {@code Guard} sees the token, and sends its {@code Holdings} as a {@code Report}, which raises or
+ *       creates again whatever is lower or missing.
+ *   <li>After the pause, each row catches up with the generation in the transaction that next uses it. A key jumps by its
+ *       allowance ({@code Ceilings}). A namespace holds back claims and moves its lane on ({@code NamespaceFence}). So a
+ *       fence costs the same with a million keys as with one.
+ * </ol>
  */
 @NullMarked
 package dev.sleet.segment.internal.ledger;

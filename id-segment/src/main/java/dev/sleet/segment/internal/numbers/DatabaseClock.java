@@ -4,8 +4,9 @@ import dev.sleet.core.IdEvent;
 import dev.sleet.core.internal.Events;
 import dev.sleet.core.internal.Timeline;
 import dev.sleet.segment.internal.database.Backend;
-import dev.sleet.segment.internal.store.Store;
-import dev.sleet.segment.internal.store.Tables;
+import dev.sleet.segment.internal.grant.ClockReading;
+import dev.sleet.segment.internal.grant.Grants;
+import dev.sleet.segment.internal.runtime.Transactions;
 import java.time.Duration;
 import java.time.Instant;
 
@@ -17,17 +18,18 @@ final class DatabaseClock {
     /** Far above any drift or round trip between two readings. */
     private static final Duration JUMP = Duration.ofMinutes(1);
 
-    private final Backend backend;
+    private final Grants.ForAllocator grants;
     private final Timeline timeline;
     private final Events events;
     private volatile long millisAheadOfNanoTime;
 
     /** Waits for a first reading. */
-    DatabaseClock(Backend backend, Events events) {
-        this.backend = backend;
+    DatabaseClock(Backend backend, Grants.ForAllocator grants, Events events) {
+        this.grants = grants;
         this.timeline = backend.timeline();
         this.events = events;
-        this.millisAheadOfNanoTime = backend.transactions().call(Store.Queue.KEYS, this::readOffsetMillis);
+        this.millisAheadOfNanoTime =
+                offsetMillis(backend.transactions().await(grants.clock(), Transactions.REPLY_TIMEOUT));
     }
 
     long nowMillis() {
@@ -36,9 +38,7 @@ final class DatabaseClock {
 
     /** Starts a new reading. If that fails, the last one is carried on. */
     void refresh() {
-        var unused = backend.transactions()
-                .start(Store.Queue.KEYS, this::readOffsetMillis)
-                .thenAccept(this::accept);
+        var unused = grants.clock().thenAccept(reading -> accept(offsetMillis(reading)));
     }
 
     private void accept(long offsetMillis) {
@@ -56,10 +56,8 @@ final class DatabaseClock {
         }
     }
 
-    /** Both clocks are read inside the transaction, so that its time in a queue causes no error. */
-    private long readOffsetMillis(Tables tables) {
-        long databaseMillis = tables.clockMillis();
-        return databaseMillis - nanoTimeMillis();
+    private static long offsetMillis(ClockReading reading) {
+        return reading.millis() - Math.floorDiv(reading.nanos(), Timeline.NANOS_PER_MILLI);
     }
 
     private long nanoTimeMillis() {

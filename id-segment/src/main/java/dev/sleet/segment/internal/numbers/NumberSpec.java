@@ -1,10 +1,10 @@
 package dev.sleet.segment.internal.numbers;
 
 import dev.sleet.segment.internal.Names;
+import dev.sleet.segment.internal.grant.KeyRequest;
+import dev.sleet.segment.internal.grant.StepRule;
+import dev.sleet.segment.internal.grant.Tuning;
 import dev.sleet.segment.internal.keys.CounterRules;
-import dev.sleet.segment.internal.keys.StepRule;
-import dev.sleet.segment.internal.keys.Tuning;
-import dev.sleet.segment.internal.ledger.KeyRequest;
 import dev.sleet.segment.internal.template.Secret;
 import dev.sleet.segment.internal.template.Template;
 import java.time.Duration;
@@ -27,9 +27,6 @@ record NumberSpec(
     /** Longer than most outages. A restart within it leaves a gap at the start of the following period. */
     private static final Duration LONGEST_LEAD = Duration.ofHours(2);
 
-    /** A failover then leaves most of a width's values, even if it comes several times in one period. */
-    private static final int HEADROOMS_PER_RANGE = 10;
-
     /** A process in another zone shares each date's row, and may be the first to load it. */
     private static final ZoneOffset EARLIEST_ZONE = ZoneOffset.ofHours(14);
 
@@ -48,10 +45,13 @@ record NumberSpec(
 
     CounterRules rulesOf(Period period, Tuning tuning) {
         Instant earliestUse = period.localStart().toInstant(EARLIEST_ZONE).minus(longestLead());
-        long earliestUseMillis = template.date() == null ? Long.MAX_VALUE : earliestUse.toEpochMilli();
+        long earliestUseMillis = template.date() == null ? KeyRequest.Series.UNDATED : earliestUse.toEpochMilli();
+        KeyRequest.Width width = template.isScrambled()
+                ? KeyRequest.Width.FIXED
+                : template.width() == null ? KeyRequest.Width.NONE : KeyRequest.Width.GROWS;
         return new CounterRules(
                 StepRule.forNumbers(tuning, template.range()),
                 true,
-                new KeyRequest.Series(template.range() / HEADROOMS_PER_RANGE, earliestUseMillis));
+                new KeyRequest.Series(template.range(), width, earliestUseMillis));
     }
 }

@@ -32,7 +32,7 @@ public final class Numbers {
     public Numbers(KeyRegistry registry, @Nullable Secret secret) {
         this.registry = registry;
         this.secret = secret;
-        this.clock = new DatabaseClock(registry.backend(), registry.events());
+        this.clock = new DatabaseClock(registry.backend(), registry.grants(), registry.events());
     }
 
     /** Returns the one generator for these arguments. */

@@ -10,11 +10,9 @@ import dev.sleet.segment.internal.store.Tables;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
-import java.util.function.ToIntFunction;
 
-/** Starts transactions on a store, waits for them, and counts the segments that they grant. */
+/** Starts transactions on a store, and waits for them. */
 public final class Transactions {
     /** The longest that start-up and other one-off calls wait for a reply. */
     public static final Duration REPLY_TIMEOUT = Duration.ofSeconds(10);
@@ -24,8 +22,6 @@ public final class Transactions {
     private final Store store;
     private final Timeline timeline;
     private final Lifecycle lifecycle;
-    private final LongAdder grants = new LongAdder();
-    private final LongAdder grantNanos = new LongAdder();
 
     public Transactions(Store store, Timeline timeline, Lifecycle lifecycle) {
         this.store = store;
@@ -62,25 +58,6 @@ public final class Transactions {
         } catch (RuntimeException | Error e) {
             return CompletableFuture.failedFuture(failureOf(e));
         }
-    }
-
-    /** Starts a transaction that grants segments, and adds as many to the status as its result holds. */
-    public <T> CompletableFuture<T> grant(Store.Queue queue, Function<Tables, T> work, ToIntFunction<T> segments) {
-        long sentAtNanos = timeline.nanoTime();
-        CompletableFuture<T> counted = new CompletableFuture<>();
-        // Not thenApply, which allocates in order to pass a failure on, and so never completes on a full heap.
-        var unused = start(queue, work).whenComplete((result, failure) -> {
-            try {
-                if (failure == null) {
-                    int count = segments.applyAsInt(result);
-                    grants.add(count);
-                    grantNanos.add(count * (timeline.nanoTime() - sentAtNanos));
-                }
-            } finally {
-                FullHeap.complete(counted, result, failure);
-            }
-        });
-        return counted;
     }
 
     /** Spares the call that meets a clock fault the start of the lane's thread, which can take milliseconds. */
@@ -120,13 +97,5 @@ public final class Transactions {
             throw Lifecycle.closedError();
         }
         await(store.migrate(), MIGRATION_TIMEOUT);
-    }
-
-    public long grants() {
-        return grants.sum();
-    }
-
-    public Duration grantTime() {
-        return Duration.ofNanos(grantNanos.sum());
     }
 }

@@ -1,5 +1,7 @@
 package dev.sleet.segment.internal.store;
 
+import dev.sleet.segment.internal.grant.Overrides;
+
 /** A counter, whose {@code next} is the first value that has not been granted. */
 public record CounterRow(String name, long next, Overrides overrides) {
 

@@ -1,5 +1,6 @@
 package dev.sleet.segment.internal.store;
 
+import dev.sleet.segment.internal.grant.Overrides;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

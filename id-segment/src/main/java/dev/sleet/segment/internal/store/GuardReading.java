@@ -2,64 +2,53 @@ package dev.sleet.segment.internal.store;
 
 import dev.sleet.core.internal.Region;
 import dev.sleet.segment.GuardStatus;
-import org.jspecify.annotations.Nullable;
+import java.time.Duration;
 
 /**
- * The guard's row, beside the server and the clock that the transaction really found.
+ * The guard's two rows, beside the server and the clock that the transaction really found.
  *
- * @param row the row; {@link GuardRow#NEW} if it cannot be read
- * @param nowMillis the database's clock; 0 if the row cannot be read
+ * @param nowMillis the database's clock
  */
-public record GuardReading(Access access, GuardRow row, ServerName name, long nowMillis) {
-    /** The advice for an account whose access is not {@link Access#FULL}. */
-    public static final String NEEDED_GRANTS = "Grant this account SELECT and UPDATE on id_guard; SELECT, INSERT and"
-            + " UPDATE on id_ceiling; and UPDATE (held_until) on id_namespace.";
-
-    /** What the account can do with the tables of migration V2. */
-    public enum Access {
-        FULL,
-        READ_ONLY,
-        NO_PRIVILEGE,
-        NO_TABLES;
-
-        public boolean canRead() {
-            return this == FULL || this == READ_ONLY;
-        }
-    }
-
-    public static GuardReading unreadable(Access access) {
-        return new GuardReading(access, GuardRow.NEW, ServerName.UNKNOWN, 0);
-    }
+public record GuardReading(GuardRow row, ServerRow server, ServerName name, long nowMillis) {
+    /** Stands in for the guard of a database that has only Leaf's table. */
+    public static final GuardReading NONE = new GuardReading(
+            GuardRow.NEW.with(new GuardRow.Settings(false, Duration.ZERO, Region.WHOLE)),
+            ServerRow.NEW,
+            ServerName.UNKNOWN,
+            0);
 
     /** Returns whether ceilings are kept and changes of server are looked for. */
     public boolean isOn() {
-        return access == Access.FULL && row.settings().enabled();
+        return row.settings().enabled();
+    }
+
+    public boolean isPaused() {
+        return isOn() && server.isPaused();
     }
 
     public GuardStatus.State state() {
-        if (!row.settings().enabled()) {
+        if (!isOn()) {
             return GuardStatus.State.SWITCHED_OFF;
         }
-        if (access != Access.FULL) {
-            return GuardStatus.State.UNAVAILABLE;
+        if (isPaused()) {
+            return server.keepsChanging() ? GuardStatus.State.SUSPENDED : GuardStatus.State.PAUSED;
         }
-        return row.keepsChanging(nowMillis) ? GuardStatus.State.SUSPENDED : GuardStatus.State.ACTIVE;
-    }
-
-    /** Returns null for a database that has no identity, such as SQLite. */
-    public @Nullable String server() {
-        return name.identity();
+        return name.parts().isEmpty() ? GuardStatus.State.UNAVAILABLE : GuardStatus.State.ACTIVE;
     }
 
     public long generation() {
         return row.generation();
     }
 
+    public long maxLostMillis() {
+        return row.settings().maxLostTime().toMillis();
+    }
+
     public Region region() {
         return row.settings().region();
     }
 
-    public GuardReading with(GuardRow written) {
-        return new GuardReading(access, written, name, nowMillis);
+    public GuardReading with(GuardRow newRow, ServerRow newServer) {
+        return new GuardReading(newRow, newServer, name, nowMillis);
     }
 }

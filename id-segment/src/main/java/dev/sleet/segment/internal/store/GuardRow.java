@@ -8,52 +8,31 @@ import org.jspecify.annotations.Nullable;
 /**
  * The one row of {@code id_guard}.
  *
- * @param server the identity of the server that last granted; null before the first use
+ * @param identity the server's name as Sleet 0.2.0 computes it; null before the first use
  * @param generation how many fences there have been
  * @param fencedAtMillis the database's time at the latest of them
- * @param changesMillis the times of the last three changes of server, the latest first; 0 where there was none
+ * @param changesMillis the times of the last three changes of server, the latest first, which Sleet 0.2.0 goes by
  */
 public record GuardRow(
-        @Nullable String server, long generation, long fencedAtMillis, List<Long> changesMillis, Settings settings) {
+        @Nullable String identity, long generation, long fencedAtMillis, List<Long> changesMillis, Settings settings) {
     /** The row as the migration writes it. */
     public static final GuardRow NEW =
             new GuardRow(null, 0, 0, List.of(0L, 0L, 0L), new Settings(true, Duration.ofMinutes(1), Region.WHOLE));
 
-    private static final long SETTLING_MILLIS = Duration.ofMinutes(10).toMillis();
-
     /** What an operator sets for the whole database. */
     public record Settings(boolean enabled, Duration maxLostTime, Region region) {}
 
-    public long lastChangeMillis() {
-        return changesMillis.get(0);
+    public GuardRow on(@Nullable String newIdentity) {
+        return new GuardRow(newIdentity, generation, fencedAtMillis, changesMillis, settings);
     }
 
-    /** Returns how many of the last three changes of server came at or after a time. */
-    public long changesSince(long millis) {
-        return changesMillis.stream()
-                .filter(change -> change > 0 && change >= millis)
-                .count();
-    }
-
-    /** Returns whether all three changes were in the last ten minutes, which no series of real failovers explains. */
-    public boolean keepsChanging(long nowMillis) {
-        return changesMillis.stream().allMatch(change -> Math.abs(nowMillis - change) < SETTLING_MILLIS);
-    }
-
-    public GuardRow on(@Nullable String newServer) {
-        return new GuardRow(newServer, generation, fencedAtMillis, changesMillis, settings);
-    }
-
-    public GuardRow changedAt(long millis) {
-        List<Long> changes = List.of(millis, changesMillis.get(0), changesMillis.get(1));
-        return new GuardRow(server, generation, fencedAtMillis, changes, settings);
-    }
-
-    public GuardRow fencedAt(long millis, long newGeneration) {
-        return new GuardRow(server, newGeneration, millis, changesMillis, settings);
+    /** Returns the row after a fence, which may belong to the same change of server as the last one. */
+    public GuardRow fencedAt(long millis, long newGeneration, boolean isAnotherChange) {
+        List<Long> earlier = isAnotherChange ? changesMillis.subList(0, 2) : changesMillis.subList(1, 3);
+        return new GuardRow(identity, newGeneration, millis, List.of(millis, earlier.get(0), earlier.get(1)), settings);
     }
 
     public GuardRow with(Settings newSettings) {
-        return new GuardRow(server, generation, fencedAtMillis, changesMillis, newSettings);
+        return new GuardRow(identity, generation, fencedAtMillis, changesMillis, newSettings);
     }
 }

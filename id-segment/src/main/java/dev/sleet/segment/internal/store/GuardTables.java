@@ -2,18 +2,19 @@ package dev.sleet.segment.internal.store;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
- * The tables of migration V2, within one transaction. Where they cannot be read, the reads say so or find nothing. A
- * write that finds another value than was read ends the transaction as a conflict, which is retried.
+ * The failover guard's tables, within one transaction. A write that finds another value than was read ends the
+ * transaction as a conflict, which is retried.
  */
 public interface GuardTables {
-    /** Counters of {@code id_segment}, with all that the guard needs to grant from them. */
+    /** Counters, with all that the guard needs to grant from them. */
     record LockedCounters(GuardReading guard, Map<String, CounterRow> counters, Map<String, CeilingRow> ceilings) {}
 
     GuardReading read();
 
-    /** Locks counters, and reads their ceilings and the guard's row in the same round trip. */
+    /** Locks counters of {@code id_segment}, and reads their ceilings and the guard's rows in the same round trip. */
     LockedCounters lockCounters(List<String> names, Locking locking);
 
     /** Returns the ceilings of the named counters, unlocked. */
@@ -22,9 +23,17 @@ public interface GuardTables {
     /** Returns the ceilings of keys that are uncovered at this time, in order of name. */
     List<CeilingRow> uncovered(long nowMillis, int limit);
 
-    void replace(GuardRow read, GuardRow next);
+    /** Returns every fence on record. */
+    List<ServerRow.Fence> fences();
+
+    Optional<HorizonRow> horizon(String namespace);
+
+    /** Writes those of the two rows that differ. A server's row with a new ID is added beside the old one. */
+    void replace(GuardReading read, GuardReading next);
 
     void writeCeilings(List<Change<CeilingRow>> changes);
+
+    void writeHorizon(Change<HorizonRow> change);
 
     /** Makes code that knows only schema V1 refuse to start. */
     void shutOutOldReaders();

@@ -1,5 +1,6 @@
 package dev.sleet.segment.internal.store;
 
+import dev.sleet.segment.internal.grant.CounterTable;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

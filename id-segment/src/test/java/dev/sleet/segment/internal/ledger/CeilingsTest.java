@@ -3,14 +3,17 @@ package dev.sleet.segment.internal.ledger;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sleet.core.internal.Region;
+import dev.sleet.segment.internal.grant.KeyRequest;
 import dev.sleet.segment.internal.store.CeilingRow;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class CeilingsTest {
     private static final long MINUTE = 60_000;
     private static final long NOW = 1_800_000_000_000L;
 
-    private final Ceilings rules = new Ceilings(1_000_000, Long.MAX_VALUE - 1, MINUTE);
+    private final Ceilings rules = new Ceilings(1_000_000, Long.MAX_VALUE - 1, null, MINUTE);
     private final CeilingRow first = rules.first("order", 1, 0, NOW);
 
     @Test
@@ -48,25 +51,49 @@ class CeilingsTest {
     }
 
     @Test
-    void eachMissedGenerationAddsTheStoredHeadroom() {
-        assertThat(Ceilings.jumpTarget(first, 500, 0)).isEqualTo(500);
-        assertThat(Ceilings.jumpTarget(first, 500, 1)).isEqualTo(1_000_001);
-        assertThat(Ceilings.jumpTarget(first, 500, 3)).isEqualTo(3_000_001);
+    void aJumpIsOneHeadroomAndOneMoreForEachMaxLostTimeUpToTen() {
+        assertThat(rules.jumpTarget(first, 1, 0)).isEqualTo(1_000_001);
+        assertThat(rules.jumpTarget(first, 1, MINUTE / 4)).isEqualTo(1_250_001);
+        assertThat(rules.jumpTarget(first, 1, 60 * MINUTE)).isEqualTo(10_000_001);
     }
 
     @Test
-    void whatIsSafeAfterAJumpEndsWhereTheNextJumpWouldLandIfThisOneWereLost() {
-        Ceilings roomier = new Ceilings(50_000_000, Long.MAX_VALUE - 1, MINUTE);
-        CeilingRow jumped =
-                roomier.afterGrant(Ceilings.afterJump(first, 500, 1_000_001, 1, NOW), 1_000_001, 1_000_101, NOW);
+    void aJumpAddsTenTimesTheRecordedUseOverTheLostTime() {
+        assertThat(rules.jumpTarget(first, 20_001, 60 * MINUTE)).isEqualTo(20_001 + 10_000_000 + 10 * 3 * 20_000);
+    }
 
-        assertThat(roomier.safeValue(jumped, NOW)).isEqualTo(Ceilings.jumpTarget(first, 500, 2));
+    @Test
+    void aJumpDoesNotCountAsUse() {
+        CeilingRow jumped = rules.afterJump(first, 500, 1_000_001, 1, NOW);
+
         assertThat(Ceilings.recentUse(jumped, 1_000_101, NOW)).isEqualTo(599);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "GROWS, true, 100001, 550000",
+        "FIXED, true, 100001, 550000",
+        "GROWS, false, 100001, 190000",
+        "GROWS, true, 1000001, 2000001",
+        "NONE, false, 100001, 1100001"
+    })
+    void aJumpLeavesRoomInANumbersWidth(KeyRequest.Width width, boolean isDated, long counter, long expected) {
+        KeyRequest.Series series = new KeyRequest.Series(1_000_000, width, isDated ? 0 : KeyRequest.Series.UNDATED);
+        Ceilings number = new Ceilings(100_000, Long.MAX_VALUE - 1, series, MINUTE);
+
+        assertThat(number.jumpTarget(number.first("order#", counter, 0, NOW), counter, 60 * MINUTE))
+                .isEqualTo(expected);
+    }
+
+    @Test
+    void aJumpTakesATenthOfWhatIsLeftEvenIfTheCeilingIsOlderThanTheMaximum() {
+        assertThat(new Ceilings(1_000_000, 999_999, null, MINUTE).jumpTarget(first, 9, 60 * MINUTE))
+                .isEqualTo(100_008);
     }
 
     @Test
     void theHeadroomIsATenthOfWhatIsLeftEvenIfTheMaximumCameLater() {
-        Ceilings bounded = new Ceilings(1_000_000, 999_999, MINUTE);
+        Ceilings bounded = new Ceilings(1_000_000, 999_999, null, MINUTE);
 
         assertThat(bounded.first("order", 9, 0, NOW).bound().ceiling()).isEqualTo(100_008);
         assertThat(bounded.afterGrant(first, 1, 9, NOW).bound())
@@ -83,7 +110,6 @@ class CeilingsTest {
     void nothingOverflowsNearTheLargestValue() {
         CeilingRow high = rules.first("order", Long.MAX_VALUE - 5, 0, NOW);
 
-        assertThat(Ceilings.jumpTarget(high, Long.MAX_VALUE - 5, Long.MAX_VALUE))
-                .isEqualTo(Long.MAX_VALUE);
+        assertThat(rules.jumpTarget(high, Long.MAX_VALUE - 5, Long.MAX_VALUE)).isEqualTo(Long.MAX_VALUE - 4);
     }
 }

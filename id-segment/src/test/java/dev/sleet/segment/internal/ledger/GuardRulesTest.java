@@ -7,93 +7,155 @@ import dev.sleet.segment.GuardStatus;
 import dev.sleet.segment.internal.store.GuardReading;
 import dev.sleet.segment.internal.store.GuardRow;
 import dev.sleet.segment.internal.store.ServerName;
+import dev.sleet.segment.internal.store.ServerRow;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
 import org.junit.jupiter.api.Test;
 
 class GuardRulesTest {
     private static final long MINUTE = 60_000;
     private static final long NOW = 1_800_000_000_000L;
-    private static final GuardRow ON_A = GuardRow.NEW.on("a");
+    private static final ServerName A = server("a", "monday");
 
-    private static GuardRow next(GuardRow row, String server, long nowMillis) {
-        return GuardRules.next(reading(row, server, nowMillis), 0, OptionalLong.empty());
+    private GuardReading rows = new GuardReading(GuardRow.NEW, ServerRow.NEW, A, NOW);
+    private int tokens;
+
+    private static ServerName server(String name, String start) {
+        return new ServerName("server " + name, Map.of("uuid", name, "id_segment", "1"), name, start, false, true);
     }
 
-    private static GuardReading reading(GuardRow row, String server, long nowMillis) {
-        return new GuardReading(
-                GuardReading.Access.FULL, row, new ServerName(server, Map.of(), "", "", false, true), nowMillis);
+    private static ServerName member(String name, String start) {
+        return new ServerName("cluster c", Map.of("cluster", "c"), name, start, true, true);
     }
 
-    @Test
-    void theFirstServerIsRecordedWithNoFence() {
-        assertThat(next(GuardRow.NEW, "a", NOW)).isEqualTo(ON_A);
-        assertThat(next(ON_A, "a", NOW)).isEqualTo(ON_A);
-        assertThat(next(ON_A, null, NOW)).isEqualTo(ON_A);
+    private static ServerName withParts(Map<String, String> parts) {
+        return new ServerName("server a", parts, "a", "monday", false, true);
     }
 
-    @Test
-    void anotherServerRaisesTheGeneration() {
-        assertThat(next(ON_A, "b", NOW)).isEqualTo(ON_A.on("b").changedAt(NOW).fencedAt(NOW, 1));
+    /** Looks at the rows from this server at this time, and keeps what that writes. */
+    private ServerRow look(ServerName name, long sinceStartMillis) {
+        GuardReading found = new GuardReading(rows.row(), rows.server(), name, NOW + sinceStartMillis);
+        rows = GuardRules.next(found, "token" + ++tokens);
+        assertThat(GuardRules.isUpToDate(rows))
+                .as("a second look has nothing to do")
+                .isTrue();
+        return rows.server();
     }
 
-    @Test
-    void aGenerationThatHasFallenIsRaisedAboveAllThatWasSeen() {
-        assertThat(GuardRules.next(reading(ON_A, "a", NOW), 3, OptionalLong.empty())
-                        .generation())
-                .isEqualTo(4);
-    }
-
-    @Test
-    void aLostGrantFencesUnlessAnotherProcessHasDoneSo() {
-        GuardRow fenced = GuardRules.next(reading(ON_A, "a", NOW), 0, OptionalLong.of(0));
-
-        assertThat(fenced.generation()).isEqualTo(1);
-        assertThat(GuardRules.next(reading(fenced, "a", NOW), 0, OptionalLong.of(0)))
-                .isEqualTo(fenced);
+    private void endPause() {
+        rows = rows.with(rows.row(), rows.server().afterPause());
     }
 
     @Test
-    void fencingStopsAfterThreeChangesInTenMinutesAndResumesOnceTheServerSettles() {
-        GuardRow row = ON_A;
-        for (int minute = 0; minute < 30; minute++) {
-            row = next(row, minute % 2 == 0 ? "b" : "a", NOW + minute * MINUTE);
+    void theFirstServerIsRecordedWithNoPause() {
+        ServerRow first = look(A, 0);
+
+        assertThat(rows.state()).isEqualTo(GuardStatus.State.ACTIVE);
+        assertThat(rows.row()).isEqualTo(GuardRow.NEW.on("server a"));
+        assertThat(look(A, 1_000)).isEqualTo(first);
+    }
+
+    @Test
+    void anotherServerPausesAndFencesForTheTimeSinceTheLastUse() {
+        ServerRow first = look(A, 0);
+        look(A, MINUTE);
+
+        ServerRow next = look(server("b", "tuesday"), MINUTE + 7_000);
+
+        assertThat(rows.state()).isEqualTo(GuardStatus.State.PAUSED);
+        assertThat(next.fence()).isEqualTo(new ServerRow.Fence(1, NOW + MINUTE + 7_000, 7_000));
+        assertThat(next.previousToken()).isEqualTo(first.token()).isNotEqualTo(next.token());
+        assertThat(next.pause().cause()).contains("uuid=a", "uuid=b");
+        assertThat(rows.row().identity()).isEqualTo("server b");
+    }
+
+    @Test
+    void aRestartOnlyPausesUnlessTheServerCouldLoseCommits() {
+        look(A, 0);
+
+        assertThat(look(server("a", "tuesday"), 1_000)).matches(row -> row.isPaused() && !row.isFenced());
+
+        endPause();
+        assertThat(look(new ServerName("server a", A.parts(), "a", "tuesday", false, false), 9_000)
+                        .isPaused())
+                .isFalse();
+        assertThat(look(server("a", "wednesday"), 20_000).isFenced()).isTrue();
+    }
+
+    @Test
+    void accountsThatReadDifferentPartsDoNotFenceEachOther() {
+        look(withParts(Map.of("id_segment", "1")), 0);
+        look(withParts(Map.of("id_segment", "1", "timeline", "4")), 1_000);
+
+        assertThat(look(withParts(Map.of("id_segment", "1")), 2_000).isPaused()).isFalse();
+        assertThat(look(withParts(Map.of("id_segment", "1", "timeline", "5")), 3_000)
+                        .isFenced())
+                .isTrue();
+    }
+
+    @Test
+    void aMemberThatHasLeftItsClusterIsAnotherServer() {
+        look(member("a", "monday"), 0);
+
+        assertThat(look(A, 1_000).isFenced()).isTrue();
+    }
+
+    @Test
+    void aClusterPausesOnceForEachNewOrRestartedMember() {
+        look(member("a", "monday"), 0);
+        assertThat(look(member("b", "monday"), 1_000).isPaused()).isTrue();
+        endPause();
+
+        assertThat(look(member("a", "monday"), 7_000).isPaused()).isFalse();
+        assertThat(look(member("b", "monday"), 8_000).isPaused()).isFalse();
+        assertThat(look(member("b", "tuesday"), 9_000).isPaused()).isTrue();
+        assertThat(rows.generation()).isZero();
+    }
+
+    @Test
+    void aNameThatKeepsChangingIsAlwaysFencedInOneRowAndOnePause() {
+        ServerRow first = look(A, 0);
+        for (int second = 1; second <= 30; second++) {
+            look(server(second % 2 == 0 ? "a" : "b", "monday"), second * 1_000L);
         }
 
-        assertThat(row.generation()).isEqualTo(3);
-        assertThat(reading(row, "a", NOW + 30 * MINUTE).state()).isEqualTo(GuardStatus.State.SUSPENDED);
-        assertThat(next(row, "c", NOW + 40 * MINUTE).generation()).isEqualTo(4);
+        assertThat(rows.state()).isEqualTo(GuardStatus.State.SUSPENDED);
+        assertThat(rows.server().id()).isEqualTo(first.id() + 1);
+        assertThat(rows.server().previousToken()).isEqualTo(first.token());
+        assertThat(rows.server().fence()).isEqualTo(new ServerRow.Fence(30, NOW + 30_000, 30_000));
     }
 
     @Test
-    void aChangeThatWentUnfencedIsFencedOnceWhenTheServerHasSettled() {
-        GuardRow row = ON_A;
-        for (int i = 0; i < 4; i++) {
-            row = next(row, "server " + i, NOW + i * MINUTE);
-        }
+    void aChangeThatTheLastReleaseHasFencedIsPausedButNotFencedAgain() {
+        look(A, 0);
+        GuardRow fenced = rows.row().on("server b").fencedAt(NOW + 4_000, 1, true);
+        rows = rows.with(fenced, rows.server());
 
-        GuardRow settled = next(row, "server 3", NOW + 15 * MINUTE);
+        ServerRow next = look(server("b", "tuesday"), 5_000);
 
-        assertThat(List.of(row.generation(), settled.generation())).containsExactly(3L, 4L);
-        assertThat(next(settled, "server 3", NOW + 16 * MINUTE)).isEqualTo(settled);
+        assertThat(rows.row()).isEqualTo(fenced);
+        assertThat(next).matches(row -> row.isPaused() && row.isFenced());
     }
 
     @Test
-    void changesThatAreSpreadOutAreAllFenced() {
-        GuardRow row = ON_A;
-        for (int i = 0; i < 10; i++) {
-            row = next(row, "server " + i, NOW + i * 4L * MINUTE);
-        }
+    void aChangeBeforeTheFirstUseOfThisReleaseGoesByTheOldName() {
+        rows = rows.with(GuardRow.NEW.on("server b"), ServerRow.NEW);
 
-        assertThat(row.generation()).isEqualTo(10);
+        assertThat(look(A, 0).fence()).isEqualTo(new ServerRow.Fence(1, NOW, MINUTE));
+    }
+
+    @Test
+    void aGuardThatCanReadNoPartOfTheNameSaysSo() {
+        look(ServerName.UNKNOWN, 0);
+
+        assertThat(rows.state()).isEqualTo(GuardStatus.State.UNAVAILABLE);
     }
 
     @Test
     void aGuardThatIsSwitchedOffDoesNothing() {
-        GuardRow off = ON_A.with(new GuardRow.Settings(false, Duration.ofMinutes(1), Region.WHOLE));
+        ServerRow first = look(A, 0);
+        rows = rows.with(rows.row().with(new GuardRow.Settings(false, Duration.ofMinutes(1), Region.WHOLE)), first);
 
-        assertThat(next(off, "b", NOW)).isEqualTo(off);
+        assertThat(look(server("b", "tuesday"), MINUTE)).isEqualTo(first);
     }
 }

@@ -3,7 +3,7 @@ package dev.sleet.segment.internal.store.jdbc;
 import dev.sleet.core.IdLayout;
 import dev.sleet.core.SetupException;
 import dev.sleet.core.internal.UserText;
-import dev.sleet.segment.internal.store.CounterTable;
+import dev.sleet.segment.internal.grant.CounterTable;
 import dev.sleet.segment.internal.store.Counters;
 import dev.sleet.segment.internal.store.GuardTables;
 import dev.sleet.segment.internal.store.KeyIndex;

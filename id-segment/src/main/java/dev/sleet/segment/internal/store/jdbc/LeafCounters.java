@@ -2,10 +2,10 @@ package dev.sleet.segment.internal.store.jdbc;
 
 import dev.sleet.core.SetupException;
 import dev.sleet.core.internal.UserText;
+import dev.sleet.segment.internal.grant.Overrides;
 import dev.sleet.segment.internal.store.CounterRow;
 import dev.sleet.segment.internal.store.Counters;
 import dev.sleet.segment.internal.store.Locking;
-import dev.sleet.segment.internal.store.Overrides;
 import dev.sleet.segment.internal.store.jdbc.dialect.Fault;
 import java.math.BigDecimal;
 import java.sql.ResultSet;

@@ -1,11 +1,11 @@
 package dev.sleet.segment.internal.store.jdbc;
 
 import dev.sleet.segment.internal.Names;
+import dev.sleet.segment.internal.grant.Overrides;
 import dev.sleet.segment.internal.store.CounterRow;
 import dev.sleet.segment.internal.store.Counters;
 import dev.sleet.segment.internal.store.KeyIndex;
 import dev.sleet.segment.internal.store.Locking;
-import dev.sleet.segment.internal.store.Overrides;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -114,7 +114,7 @@ final class SegmentCounters implements Counters, KeyIndex {
 
     @Override
     public void override(CounterRow locked, Overrides overrides) {
-        String settings = "min_step, max_step, prefetch_at, lifetime_ms, max_value";
+        List<String> settings = List.of("min_step", "max_step", "prefetch_at", "lifetime_ms", "max_value");
         String sql = "UPDATE id_segment SET " + GuardSql.each(settings, "%s = ?", ", ") + " WHERE name = ? AND "
                 + GuardSql.each(settings, "COALESCE(%s, -1) = ?", " AND ");
         List<@Nullable Object> values = valuesOf(overrides);

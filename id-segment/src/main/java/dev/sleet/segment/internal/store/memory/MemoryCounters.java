@@ -1,11 +1,11 @@
 package dev.sleet.segment.internal.store.memory;
 
 import dev.sleet.segment.internal.Names;
+import dev.sleet.segment.internal.grant.Overrides;
 import dev.sleet.segment.internal.store.CounterRow;
 import dev.sleet.segment.internal.store.Counters;
 import dev.sleet.segment.internal.store.KeyIndex;
 import dev.sleet.segment.internal.store.Locking;
-import dev.sleet.segment.internal.store.Overrides;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;

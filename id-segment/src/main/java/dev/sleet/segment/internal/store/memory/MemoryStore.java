@@ -7,6 +7,7 @@ import dev.sleet.segment.internal.store.Store;
 import dev.sleet.segment.internal.store.Tables;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
@@ -42,17 +43,27 @@ public final class MemoryStore implements Store {
         this.reachable = reachable;
     }
 
+    /** Returns the state of the rows so long ago, as a replica or a backup would have it. */
+    public Journal.State state(Duration ago) {
+        return locked(() -> journal.state(ago));
+    }
+
     /** Puts another server in this one's place, which lacks the latest commits. Returns how many writes were lost. */
     public int failOver(Duration lost) {
+        return locked(() -> start(true, journal.state(lost)));
+    }
+
+    /** Starts a server on a state of the rows, and returns how many writes were lost. */
+    public int start(boolean isAnotherServer, Journal.State state) {
         return locked(() -> {
-            tables.guard().changeServer();
-            return journal.lose(lost);
+            tables.guard().start(isAnotherServer);
+            return journal.goTo(state);
         });
     }
 
-    /** Loses the latest commits on the same server, and returns how many writes that was. */
+    /** Loses the latest commits while the server runs, and returns how many writes that was. */
     public int restore(Duration lost) {
-        return locked(() -> journal.lose(lost));
+        return locked(() -> journal.goTo(journal.state(lost)));
     }
 
     @Override

@@ -1,7 +1,7 @@
 package dev.sleet.segment.internal.store.memory;
 
 import dev.sleet.core.SetupException;
-import dev.sleet.segment.internal.store.CounterTable;
+import dev.sleet.segment.internal.grant.CounterTable;
 import dev.sleet.segment.internal.store.Counters;
 import dev.sleet.segment.internal.store.KeyIndex;
 import dev.sleet.segment.internal.store.NamespaceRow;

@@ -1,4 +1,4 @@
-package dev.sleet.segment.internal.store;
+package dev.sleet.segment.internal.grant;
 
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;

@@ -1,4 +1,4 @@
-package dev.sleet.segment.internal.keys;
+package dev.sleet.segment.internal.grant;
 
 /**
  * How much a key is being used.
@@ -8,5 +8,5 @@ package dev.sleet.segment.internal.keys;
  * @param recentIds how many IDs were used over about the last two segments
  */
 public record Demand(double idsPerSecond, double lastingIdsPerSecond, long recentIds) {
-    static final Demand NONE = new Demand(0, 0, 0);
+    public static final Demand NONE = new Demand(0, 0, 0);
 }

@@ -1,9 +1,8 @@
-package dev.sleet.segment.internal.keys;
+package dev.sleet.segment.internal.grant;
 
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sleet.core.internal.Require;
-import dev.sleet.segment.internal.store.Overrides;
 import java.time.Duration;
 
 /** When a key loads its next segment, and how large that is. */

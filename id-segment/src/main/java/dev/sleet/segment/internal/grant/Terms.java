@@ -1,9 +1,8 @@
-package dev.sleet.segment.internal.ledger;
+package dev.sleet.segment.internal.grant;
 
 import dev.sleet.core.IdLayout;
 import dev.sleet.core.SetupException;
 import dev.sleet.core.internal.Region;
-import dev.sleet.segment.internal.store.NamespaceRow;
 import java.time.Duration;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -23,23 +22,23 @@ public record Terms(
         Duration leaseHorizon,
         Duration maxClockSkew,
         String holder) {
-    long horizonMillis() {
+    public long horizonMillis() {
         return leaseHorizon.toMillis();
     }
 
-    long skewMillis() {
+    public long skewMillis() {
         return maxClockSkew.toMillis();
     }
 
     /** Returns the worker IDs that may be claimed in a region. */
-    IntStream workersIn(Region region) {
+    public IntStream workersIn(Region region) {
         return IntStream.rangeClosed(firstWorker, lastWorker).filter(region::owns);
     }
 
     /** Throws unless the namespace was stored with this layout. */
-    void checkLayout(NamespaceRow stored) {
-        if (!stored.layout().equals(layout)) {
-            throw new SetupException("namespace=" + stored.name() + " has the layout " + describe(stored.layout())
+    public void checkLayout(IdLayout stored) {
+        if (!stored.equals(layout)) {
+            throw new SetupException("namespace=" + namespace + " has the layout " + describe(stored)
                     + ", not " + describe(layout)
                     + ". Set layout to the stored one (the builder's layout, sleet.generator.layout in"
                     + " Spring Boot, --layout on the command line), or use another namespace.");
@@ -47,7 +46,7 @@ public record Terms(
     }
 
     /** Throws unless the layout's lane can be split among the database's regions. */
-    void checkLaneSplits(Region region) {
+    public void checkLaneSplits(Region region) {
         if (region.count() > layout.laneWorkers()) {
             throw new SetupException("This database is one of " + region.count() + " regions, but the layout "
                     + describe(layout) + " has only " + layout.laneWorkers()

@@ -1,4 +1,4 @@
-package dev.sleet.hybrid.internal.lane;
+package dev.sleet.segment.internal.grant;
 
 /**
  * Keeps a whole fleet from drawing on the lane faster than time passes, with no shared state but the lane's counter.
@@ -9,8 +9,8 @@ package dev.sleet.hybrid.internal.lane;
  * processes see the same lead, and so take the same share. No request is refused, and a segment is used as soon as it
  * arrives. Pacing only makes it shorter, and the next request later.
  *
- * <p>A failover's fence or a bad clock can also put the lane ahead, by more than demand could. Such a <em>push</em> is left
- * out of the lead, and is forgiven less and less as time passes.
+ * <p>A failover's fence or a bad clock can also put the lane ahead, by more than demand could. Pacing ignores such a
+ * <em>push</em>. The ignored amount falls by 100 ms each second.
  *
  * @param hasSeenGrant false until the first grant
  * @param leadMillis the lead at the latest grant
@@ -18,8 +18,11 @@ package dev.sleet.hybrid.internal.lane;
  * @param risesInARow at how many grants in a row the lead was paced and had grown
  * @param isSaturated whether demand is what keeps the lane ahead
  */
-record LanePacing(
+public record LanePacing(
         long skewMillis, boolean hasSeenGrant, long leadMillis, long pushMillis, int risesInARow, boolean isSaturated) {
+
+    /** A segment is sized to last this long, so that a thousand processes stay within what one row can grant. */
+    private static final int SECONDS_OF_DEMAND = 4;
 
     /** One process never takes more of the lane at once, so that others are not moved far ahead by it. */
     private static final long LONGEST_STEP_MILLIS = 50;
@@ -42,12 +45,12 @@ record LanePacing(
     /** One rise may be a clock's doing. A lead that rises at grant after grant is demand. */
     private static final int RISES_OF_SATURATION = 2;
 
-    static LanePacing beforeFirstGrant(long skewMillis) {
+    public static LanePacing beforeFirstGrant(long skewMillis) {
         return new LanePacing(skewMillis, false, 0, 0, 0, false);
     }
 
     /** Returns the pacing for a grant at this lead, so long after the one before. */
-    LanePacing at(long newLeadMillis, long sinceLastGrantMillis) {
+    public LanePacing at(long newLeadMillis, long sinceLastGrantMillis) {
         long fadedMillis = Math.min(newLeadMillis, pushMillis - sinceLastGrantMillis / PUSH_FADES_ONE_IN);
         long newPushMillis = isPush(newLeadMillis) ? newLeadMillis : Math.max(0, fadedMillis);
         long demandMillis = newLeadMillis - newPushMillis;
@@ -62,13 +65,14 @@ record LanePacing(
         return newLeadMillis > skewMillis * 3 / 4 && (!hasSeenGrant || newLeadMillis - leadMillis > skewMillis / 2);
     }
 
-    /** Returns the most that this grant may take. */
-    long longestStepMillis() {
-        return Math.max(1, Math.min(LONGEST_STEP_MILLIS, Math.round(share() * ROUND_MILLIS)));
+    /** Returns how many milliseconds of the lane this grant takes, for a process with this demand. */
+    public long stepMillis(double idsPerSecond, long idsPerMilli) {
+        long wanted = (long) Math.ceil(idsPerSecond * SECONDS_OF_DEMAND / idsPerMilli);
+        return Math.max(1, Math.min(wanted, Math.min(LONGEST_STEP_MILLIS, Math.round(share() * ROUND_MILLIS))));
     }
 
     /** Returns how long to wait before the next request, after a segment of this length. */
-    long delayMillis(long grantedMillis) {
+    public long delayMillis(long grantedMillis) {
         long limitMillis = risesInARow > 0 ? LONGEST_ROUND_MILLIS : ROUND_MILLIS;
         return share() == 1 ? 0 : (long) Math.min((double) limitMillis, grantedMillis / share());
     }

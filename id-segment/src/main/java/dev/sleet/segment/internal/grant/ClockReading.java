@@ -1,4 +1,4 @@
-package dev.sleet.hybrid.internal.clock;
+package dev.sleet.segment.internal.grant;
 
 import static dev.sleet.core.internal.Timeline.NANOS_PER_MILLI;
 
@@ -27,7 +27,7 @@ public record ClockReading(long millis, long nanos) {
     }
 
     /** Returns the clock minus {@code nanoTime}. Like {@code nanoTime} it may wrap, so only differences have meaning. */
-    long offsetNanos() {
+    public long offsetNanos() {
         return millis * NANOS_PER_MILLI - nanos;
     }
 }

@@ -1,7 +1,4 @@
-package dev.sleet.segment.internal.keys;
-
-import dev.sleet.segment.internal.ledger.KeyRequest;
-import dev.sleet.segment.internal.store.Overrides;
+package dev.sleet.segment.internal.grant;
 
 /**
  * Decides the size of a counter's next segment. What a process does not use before it stops is lost, so a step has to be
@@ -30,6 +27,17 @@ public record StepRule(Tuning defaults, int growth, long usualMaxStep) {
     /** A segment that lasts this long leaves time to load the next, even from a slow database. */
     private static final int LEAST_SECONDS_OF_DEMAND = 10;
 
+    /**
+     * How many more values this region can issue.
+     *
+     * @param belowMaximum before the key is exhausted; no grant passes this
+     * @param belowSafeValue before the key is uncovered; {@link Long#MAX_VALUE} while the guard is off. A grant may pass it
+     */
+    public record Room(long belowMaximum, long belowSafeValue) {}
+
+    /** Grants what callers are waiting for, and no more. */
+    public static final StepRule NO_PREFETCH = new StepRule(Tuning.DEFAULT, 0, 0);
+
     public static StepRule forKeys(Tuning defaults) {
         return new StepRule(defaults, KEY_GROWTH, Long.MAX_VALUE);
     }
@@ -46,7 +54,10 @@ public record StepRule(Tuning defaults, int growth, long usualMaxStep) {
     /**
      * Returns the size of the next segment. It is never less than the minimum step, or than what callers are waiting for.
      */
-    public long step(Overrides row, Demand demand, long idsClaimed, KeyRequest.Room room) {
+    public long step(Overrides row, Demand demand, long idsClaimed, Room room) {
+        if (equals(NO_PREFETCH)) {
+            return idsClaimed;
+        }
         long safeStep = Math.max(room.belowSafeValue() / STEPS_BELOW_SAFE_VALUE, leastFor(demand.idsPerSecond()));
         long allowed = Math.min(safeStep, room.belowMaximum() / STEPS_PER_BOUNDED_RANGE);
         long needed = Math.max(defaults.with(row).minStep(), idsClaimed);
@@ -54,7 +65,7 @@ public record StepRule(Tuning defaults, int growth, long usualMaxStep) {
     }
 
     /** Returns the step that this demand has earned, wherever the counter stands. */
-    long stepFor(Overrides row, Demand demand) {
+    public long stepFor(Overrides row, Demand demand) {
         Tuning tuning = defaults.with(row);
         long earned = Math.min(tuning.step(demand.idsPerSecond()), growth * demand.recentIds());
         long usual = row.maxStep() == null ? Math.max(usualMaxStep, leastFor(demand.lastingIdsPerSecond())) : earned;

@@ -1,0 +1,106 @@
+package dev.sleet.segment.internal.ledger;
+
+import dev.sleet.core.IdEvent;
+import dev.sleet.core.internal.Events;
+import dev.sleet.segment.internal.store.GuardReading;
+import dev.sleet.segment.internal.store.ServerRow;
+import dev.sleet.segment.internal.store.Tables;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One attempt at a transaction. It keeps back what it means to this process until the commit. */
+public final class Attempt {
+    private final Tables tables;
+    private final Guard guard;
+    private final List<Runnable> afterCommit = new ArrayList<>();
+    private final List<IdEvent> events = new ArrayList<>();
+    private @Nullable String token;
+    private @Nullable List<ServerRow.Fence> fences;
+    private int segments;
+
+    /** Ends an attempt that may not grant. */
+    static final class Refused extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+
+        Refused() {
+            super(null, null, /* enableSuppression= */ false, /* writableStackTrace= */ false);
+        }
+    }
+
+    Attempt(Tables tables, Guard guard) {
+        this.tables = tables;
+        this.guard = guard;
+    }
+
+    Tables tables() {
+        return tables;
+    }
+
+    /** Returns whether this is the server on record, it is not paused, and this process has reported to it. */
+    boolean isOpen(GuardReading found) {
+        return guard.hasReported(found.server().token()) && !found.isPaused() && GuardRules.isUpToDate(found);
+    }
+
+    /** Ends the attempt unless it may grant. Call it before the first write. */
+    GuardReading requireOpen(GuardReading found) {
+        if (!isOpen(found)) {
+            throw new Refused();
+        }
+        token = found.server().token();
+        return found;
+    }
+
+    GuardReading readOpenGuard() {
+        return requireOpen(tables.guard().read());
+    }
+
+    /** Fences an open database in which this process has found, and put right, rows that have lost writes. */
+    void fenceAfter(List<Report.Loss> losses, GuardReading found) {
+        if (losses.isEmpty()) {
+            return;
+        }
+        Report.alarm(this, found, losses.get(0), guard.newToken(found));
+        if (found.isOn()) {
+            throw new Refused();
+        }
+    }
+
+    /** Returns every fence on record. Only a row that has to catch up needs them. */
+    List<ServerRow.Fence> fences() {
+        if (fences == null) {
+            fences = tables.guard().fences();
+        }
+        return fences;
+    }
+
+    void afterCommit(Runnable change) {
+        afterCommit.add(change);
+    }
+
+    void raiseAfterCommit(IdEvent.Code code, String subject, String message) {
+        events.add(new IdEvent(code, subject, message));
+    }
+
+    void countSegment() {
+        segments++;
+    }
+
+    int segments() {
+        return segments;
+    }
+
+    /** Returns the token under which this attempt has granted, or null if it has not asked to. */
+    @Nullable
+    String token() {
+        return token;
+    }
+
+    void applyChanges() {
+        afterCommit.forEach(Runnable::run);
+    }
+
+    void raiseEvents(Events to) {
+        events.forEach(event -> to.raise(event.code(), event.subject(), event.message()));
+    }
+}

@@ -1,0 +1,132 @@
+package dev.sleet.segment.internal.ledger;
+
+import dev.sleet.core.IdEvent;
+import dev.sleet.core.IdException;
+import dev.sleet.core.UnavailableException;
+import dev.sleet.core.internal.Durations;
+import dev.sleet.core.internal.Events;
+import dev.sleet.segment.GuardStatus;
+import dev.sleet.segment.internal.store.GuardReading;
+import dev.sleet.segment.internal.store.ServerRow;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Tells a database's generators and allocators what the failover guard has seen and done. */
+final class GuardEvents {
+    private static final String KEEPS_CHANGING =
+            "Either several servers take writes, which repeats IDs: point the URL at"
+                    + " one. Or this is one cluster that loses no commits: run `sleet configure --guard off`.";
+
+    private final List<Member> members = new CopyOnWriteArrayList<>();
+    private final Events.Condition keepsChanging = new Events.Condition();
+    private final Events.Condition blind = new Events.Condition();
+    private volatile boolean lacksTables;
+
+    /** A generator or an allocator. */
+    static final class Member {
+        final Events events;
+        volatile Runnable dropBuffers = () -> {};
+
+        Member(Events events) {
+            this.events = events;
+        }
+    }
+
+    void add(Member member) {
+        members.add(member);
+    }
+
+    void remove(Member member) {
+        members.remove(member);
+    }
+
+    void toEach(Consumer<Events> raise) {
+        members.forEach(member -> raise.accept(member.events));
+    }
+
+    void dropBuffers() {
+        members.forEach(member -> member.dropBuffers.run());
+    }
+
+    /** Raises the events for what has changed between two looks at the guard's rows. */
+    void announce(@Nullable GuardReading before, GuardReading found) {
+        ServerRow server = found.server();
+        boolean isNews =
+                before == null ? found.isPaused() : !before.server().token().equals(server.token());
+        if (isNews && server.pause().changes() > 0 && !server.keepsChanging()) {
+            if (server.isFenced()) {
+                raise(IdEvent.Code.DATABASE_CHANGED, fenceMessage(found));
+            } else {
+                raise(
+                        IdEvent.Code.DATABASE_RESTARTED,
+                        server.pause().cause() + " Grants pause for " + Guard.PAUSE.toSeconds()
+                                + " s, while running processes report what they hold.");
+            }
+        }
+        if (keepsChanging.begins(found.isOn() && server.keepsChanging())) {
+            raise(IdEvent.Code.DATABASE_KEEPS_CHANGING, pauseError(found).getMessage());
+        }
+        if (blind.begins(found.isOn() && found.name().parts().isEmpty())) {
+            raise(
+                    IdEvent.Code.FAILOVER_UNGUARDED,
+                    "This account can read no part of the server's name, so the failover guard cannot tell a replica or"
+                            + " a copy from the original. After a failover that loses commits, run `sleet advance`.");
+        }
+    }
+
+    void announceLateness() {
+        raise(
+                IdEvent.Code.BUFFERS_DROPPED,
+                "The database has restarted, changed or lost writes, and has granted before this process could report"
+                        + " to it. So the process has dropped its buffered values, which leaves gaps.");
+    }
+
+    void announceLackOfTables(Events to) {
+        lacksTables = true;
+        to.raise(
+                IdEvent.Code.FAILOVER_UNGUARDED,
+                "This database has only leaf_alloc, or only that is open to this account. The failover guard has nowhere"
+                        + " to keep its record, so a failover that loses commits would repeat values. Run `sleet"
+                        + " migrate`, and restart this process.");
+    }
+
+    GuardStatus.State stateWithoutReading() {
+        return lacksTables ? GuardStatus.State.UNAVAILABLE : GuardStatus.State.NOT_CHECKED;
+    }
+
+    /** @param latest the last look at the guard's rows, which may not show the pause yet */
+    static UnavailableException pauseError(@Nullable GuardReading latest) {
+        boolean isSeen = latest != null && latest.isPaused();
+        String cause = latest != null && isSeen
+                ? latest.server().pause().cause()
+                : "The database has restarted, changed or lost writes.";
+        return latest != null && isSeen && latest.server().keepsChanging()
+                ? new UnavailableException(
+                        IdException.Reason.PAUSED,
+                        "The database keeps changing, so the failover guard lets it grant nothing. " + cause,
+                        KEEPS_CHANGING,
+                        null)
+                : new UnavailableException(
+                        IdException.Reason.PAUSED,
+                        "The failover guard has paused grants while running processes report what they hold. " + cause,
+                        "Retry in " + Guard.PAUSE.toSeconds() + " s.",
+                        null);
+    }
+
+    private static String fenceMessage(GuardReading found) {
+        ServerRow server = found.server();
+        String extent = server.previousToken().isEmpty() ? "At least " : "Up to ";
+        return server.pause().cause() + " " + extent
+                + Durations.measured(server.fence().lostMillis())
+                + " of commits may have been lost. The failover guard has fenced the database, at generation "
+                + found.generation() + ": running processes report what they hold, each key skips an allowance for that"
+                + " time, and claims of worker IDs are on hold. Values can repeat only if a process that is gone took a"
+                + " key past its allowance. See DATABASE_CHANGED in docs/runbook.md.";
+    }
+
+    private void raise(IdEvent.Code code, @Nullable String message) {
+        toEach(events -> events.raise(code, String.valueOf(message)));
+    }
+}
