@@ -16,6 +16,7 @@ import dev.sleet.segment.internal.grant.Overrides;
 import dev.sleet.segment.internal.grant.StepRule;
 import dev.sleet.segment.internal.store.Locking;
 import dev.sleet.segment.internal.store.Store;
+import dev.sleet.segment.internal.template.NumberForm;
 import dev.sleet.testkit.Engine;
 import java.util.List;
 import java.util.Map;
@@ -158,7 +159,8 @@ class KeyLedgerTest {
     @Test
     void anUncoveredNumberIsAdvisedToWidenAsTuningCannotHelpIt() {
         try (Site site = Site.withKeys(Engine.SQLITE)) {
-            KeyRequest.Series series = new KeyRequest.Series(1_000, KeyRequest.Width.GROWS, 0);
+            KeyRequest.Series series =
+                    new KeyRequest.Series(1_000, KeyRequest.Width.GROWS, 0, new NumberForm("{n}", "Z", ""));
 
             grant(ledger(site), creating("order#20261225", 500, series));
 
@@ -226,7 +228,10 @@ class KeyLedgerTest {
     void neverRestartsAnUndatedNumberWhoseRowWasDeleted() {
         try (Site site = Site.withKeys(Engine.SQLITE)) {
             KeyRequest request = creating(
-                    "member#", 1, new KeyRequest.Series(10_000, KeyRequest.Width.NONE, KeyRequest.Series.UNDATED));
+                    "member#",
+                    1,
+                    new KeyRequest.Series(
+                            10_000, KeyRequest.Width.NONE, KeyRequest.Series.UNDATED, new NumberForm("{n}", "Z", "")));
             grant(ledger(site), request);
             site.sql.execute("DELETE FROM id_segment");
 

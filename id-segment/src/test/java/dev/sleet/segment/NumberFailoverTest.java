@@ -1,7 +1,9 @@
 package dev.sleet.segment;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sleet.core.SetupException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -72,6 +74,37 @@ class NumberFailoverTest {
     }
 
     @Test
+    void aSurvivorPutsBackTheFingerprintThatAFailoverLost() {
+        time.advance(Duration.ofMinutes(5));
+        NumberGenerator survivor = scrambled(ScrambledNumbersTest.SECRET);
+        List<String> all = new ArrayList<>(survivor.next(10));
+
+        time.failOverDatabase(LOST);
+        time.advance(Duration.ofSeconds(15));
+
+        assertThatThrownBy(scrambled("another-secret-than-the-first")::next)
+                .isInstanceOf(SetupException.class)
+                .hasMessageContaining("another secret");
+        all.addAll(survivor.next(1_000));
+        all.addAll(scrambled(ScrambledNumbersTest.SECRET).next(1_000));
+        assertThat(all).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void fencesLeaveRoomInAScrambledWidth() {
+        List<String> all = new ArrayList<>();
+
+        for (int failovers = 0; failovers < 12; failovers++) {
+            all.addAll(scrambled(ScrambledNumbersTest.SECRET).next(200));
+            time.advance(Duration.ofMinutes(5));
+            time.failOverDatabase(LOST);
+            time.advance(Duration.ofSeconds(15));
+        }
+
+        assertThat(all).hasSize(2_400).doesNotHaveDuplicates();
+    }
+
+    @Test
     void aRegionIssuesOnlyItsOwnValuesOnEveryPath() {
         db.assignRegion(3, 4);
         SegmentAllocator allocator = SegmentAllocator.builder(db).build();
@@ -86,6 +119,13 @@ class NumberFailoverTest {
 
         assertThat(all).startsWith("3", "7", "11").doesNotHaveDuplicates();
         assertThat(all).allMatch(number -> Long.parseLong(number) % 4 == 3);
+    }
+
+    private NumberGenerator scrambled(String secret) {
+        return SegmentAllocator.builder(db)
+                .secret(secret)
+                .build()
+                .numbers("ticket", "{date:yyMMdd}-{scrambled:6}", ZoneOffset.UTC);
     }
 
     private List<String> runAndStop(int count) {

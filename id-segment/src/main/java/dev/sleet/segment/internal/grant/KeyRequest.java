@@ -1,6 +1,7 @@
 package dev.sleet.segment.internal.grant;
 
 import dev.sleet.segment.internal.Names;
+import dev.sleet.segment.internal.template.NumberForm;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,8 +26,9 @@ public record KeyRequest(
      * @param range the first value that no longer fits in the width, or in the usual width if it has none
      * @param earliestUseMillis the earliest time, on the database's clock, at which any process may have loaded this
      *     period; {@link #UNDATED} for a number with no date
+     * @param form how its values will be printed. Nothing is granted if that could repeat an earlier text
      */
-    public record Series(long range, Width width, long earliestUseMillis) {
+    public record Series(long range, Width width, long earliestUseMillis, NumberForm form) {
         public static final long UNDATED = Long.MIN_VALUE;
 
         public boolean isDated() {

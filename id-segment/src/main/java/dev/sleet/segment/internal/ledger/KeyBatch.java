@@ -78,6 +78,7 @@ final class KeyBatch {
     }
 
     Map<String, KeyOutcome> run(Locking locking) {
+        refuseCollidingForms();
         readNumberSettings();
         // Rows are created before any lock is taken: MySQL may answer a lock on a missing row by locking the gap around
         // it, in which two creators then deadlock. A key that has granted before is expected to exist.
@@ -97,7 +98,7 @@ final class KeyBatch {
                 .forEach(request -> refuse(request, absent.size() <= MOST_INVESTIGATED));
         for (KeyRequest request : requests) {
             CounterRow row = locked.counters().get(request.name());
-            if (row != null) {
+            if (row != null && !outcomes.containsKey(request.name())) {
                 outcomes.put(
                         request.name(), grant(request, row, locked.ceilings().get(row.name()), locked.guard()));
             }
@@ -110,9 +111,13 @@ final class KeyBatch {
         return outcomes;
     }
 
+    private void refuseCollidingForms() {
+        NumberForms.admit(tables, requests).forEach((name, cause) -> outcomes.put(name, new KeyOutcome.Refused(cause)));
+    }
+
     private void readNumberSettings() {
         List<String> settingsRows = requests.stream()
-                .filter(request -> request.series() != null)
+                .filter(request -> request.series() != null && !outcomes.containsKey(request.name()))
                 .map(KeyBatch::settingsRowOf)
                 .distinct()
                 .toList();

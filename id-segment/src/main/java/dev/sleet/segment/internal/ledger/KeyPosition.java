@@ -65,7 +65,9 @@ record KeyPosition(Ceilings rules, long counter, @Nullable CeilingRow ceiling) {
     /** Returns the period of a number that has no rows at all, which is suspected no longer than a new key is. */
     static KeyRequest.Series ofNewNumber(KeyRequest.Series series, GuardReading guard) {
         long sinceMillis = Math.max(series.earliestUseMillis(), guard.nowMillis() - SUSPICION_MILLIS);
-        return series.isDated() ? new KeyRequest.Series(series.range(), series.width(), sinceMillis) : series;
+        return series.isDated()
+                ? new KeyRequest.Series(series.range(), series.width(), sinceMillis, series.form())
+                : series;
     }
 
     /** Returns whether the counter is lower than it was when its ceiling was written. */

@@ -4,14 +4,17 @@ import dev.sleet.core.SetupException;
 import dev.sleet.core.internal.UserText;
 import dev.sleet.segment.internal.Names;
 import dev.sleet.segment.internal.grant.CounterTable;
+import dev.sleet.segment.internal.grant.KeyRequest;
 import dev.sleet.segment.internal.store.NumberRow;
 import dev.sleet.segment.internal.store.Tables;
 import dev.sleet.segment.internal.template.NumberForm;
 import dev.sleet.segment.internal.template.Template;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Keeps a number from printing an old text again after its template or its secret has changed. A form goes on record in
@@ -21,32 +24,58 @@ final class NumberForms {
     private final Tables tables;
     private final Map<String, List<NumberRow>> rowsByKey;
 
-    /** Reads the forms of these keys, for use in one transaction. */
-    NumberForms(Tables tables, List<String> keys) {
+    /** Reads the forms of the numbers that these counters belong to. */
+    private NumberForms(Tables tables, Stream<String> counterNames) {
+        List<String> keys = counterNames.map(Names::keyOf).distinct().toList();
         this.tables = tables;
         this.rowsByKey = tables.numbers().read(keys).stream().collect(Collectors.groupingBy(NumberRow::key));
     }
 
-    /** Records the form if it is new, or returns why nothing may be granted under it. Call it before creating counters. */
-    Optional<SetupException> admit(String key, NumberForm form) {
-        boolean followsUnknownTemplate =
-                !form.fingerprint().isEmpty() && !rowsByKey.containsKey(key) && wasUsedWithNoRecord(key);
-        Optional<String> objection = followsUnknownTemplate
-                ? Optional.of("its counters were used with a template that is not on record, and a scrambled one could"
-                        + " print the same numbers. Call warm() once with the old template, or use a new key whose"
-                        + " template has a letter of its own.")
-                : record(key, form);
-        return objection.map(text -> new SetupException("The number " + UserText.quote(key) + " is refused: " + text));
+    /**
+     * Records the forms that are new, and returns the errors of the requests that must get nothing, by their names. Call
+     * it before creating their counters.
+     */
+    static Map<String, SetupException> admit(Tables tables, List<KeyRequest> requests) {
+        NumberForms forms = new NumberForms(
+                tables,
+                requests.stream().filter(request -> request.series() != null).map(KeyRequest::name));
+        Map<String, SetupException> refusals = new HashMap<>();
+        for (KeyRequest request : requests) {
+            if (request.series() != null) {
+                String key = Names.keyOf(request.name());
+                forms.admit(key, request.series().form())
+                        .map(text -> new SetupException("The number " + UserText.quote(key) + " is refused: " + text))
+                        .ifPresent(error -> refusals.put(request.name(), error));
+            }
+        }
+        return refusals;
     }
 
     /**
-     * Puts back a form that was admitted before the database lost writes. If one that collides with it has been recorded
-     * since, that one stays, and the next grant under this one is refused.
+     * Puts back the forms of these grants, if the database has lost them. A form that collides with one of them and has
+     * been recorded since stays, and this process's next grant is refused.
      */
-    void restore(String key, NumberForm form) {
-        var unused = record(key, form);
+    static void restore(Tables tables, List<Holdings.Counter> held) {
+        NumberForms forms = new NumberForms(
+                tables, held.stream().filter(mine -> mine.series() != null).map(Holdings.Counter::name));
+        for (Holdings.Counter mine : held) {
+            if (mine.series() != null) {
+                var unused =
+                        forms.record(Names.keyOf(mine.name()), mine.series().form());
+            }
+        }
     }
 
+    private Optional<String> admit(String key, NumberForm form) {
+        if (!form.fingerprint().isEmpty() && !rowsByKey.containsKey(key) && wasUsedWithNoRecord(key)) {
+            return Optional.of("its counters were used with a template that is not on record, and a scrambled one could"
+                    + " print the same numbers. Call warm() once with the old template, or use a new key whose"
+                    + " template has a letter of its own.");
+        }
+        return record(key, form);
+    }
+
+    /** Records the form unless it is known, or returns why it cannot be. */
     private Optional<String> record(String key, NumberForm form) {
         List<NumberRow> rows = rowsByKey.getOrDefault(key, List.of());
         while (rows.stream().map(NumberRow::form).noneMatch(form::equals)) {

@@ -143,6 +143,7 @@ final class Report {
         List<Loss> losses = new ArrayList<>();
         for (int from = 0; from < sorted.size(); from += Grants.MAX_BATCH) {
             List<Holdings.Counter> some = sorted.subList(from, Math.min(sorted.size(), from + Grants.MAX_BATCH));
+            NumberForms.restore(attempt.tables(), some);
             Map<String, CounterRow> rows = counters.read(namesOf(some));
             List<Holdings.Counter> behind = some.stream()
                     .filter(mine -> isBehind(rows.get(mine.name()), mine.end()))

@@ -5,6 +5,7 @@ import dev.sleet.segment.internal.grant.KeyRequest;
 import dev.sleet.segment.internal.grant.StepRule;
 import dev.sleet.segment.internal.grant.Tuning;
 import dev.sleet.segment.internal.keys.CounterRules;
+import dev.sleet.segment.internal.template.NumberForm;
 import dev.sleet.segment.internal.template.Secret;
 import dev.sleet.segment.internal.template.Template;
 import java.time.Duration;
@@ -49,9 +50,10 @@ record NumberSpec(
         KeyRequest.Width width = template.isScrambled()
                 ? KeyRequest.Width.FIXED
                 : template.width() == null ? KeyRequest.Width.NONE : KeyRequest.Width.GROWS;
+        NumberForm form = new NumberForm(template.text(), zone.getId(), secret == null ? "" : secret.fingerprint());
         return new CounterRules(
                 StepRule.forNumbers(tuning, template.range()),
                 true,
-                new KeyRequest.Series(template.range(), width, earliestUseMillis));
+                new KeyRequest.Series(template.range(), width, earliestUseMillis, form));
     }
 }

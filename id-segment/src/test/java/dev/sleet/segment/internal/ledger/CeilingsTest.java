@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sleet.core.internal.Region;
 import dev.sleet.segment.internal.grant.KeyRequest;
 import dev.sleet.segment.internal.store.CeilingRow;
+import dev.sleet.segment.internal.template.NumberForm;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -78,7 +79,8 @@ class CeilingsTest {
         "NONE, false, 100001, 1100001"
     })
     void aJumpLeavesRoomInANumbersWidth(KeyRequest.Width width, boolean isDated, long counter, long expected) {
-        KeyRequest.Series series = new KeyRequest.Series(1_000_000, width, isDated ? 0 : KeyRequest.Series.UNDATED);
+        KeyRequest.Series series = new KeyRequest.Series(
+                1_000_000, width, isDated ? 0 : KeyRequest.Series.UNDATED, new NumberForm("{n}", "Z", ""));
         Ceilings number = new Ceilings(100_000, Long.MAX_VALUE - 1, series, MINUTE);
 
         assertThat(number.jumpTarget(number.first("order#", counter, 0, NOW), counter, 60 * MINUTE))
