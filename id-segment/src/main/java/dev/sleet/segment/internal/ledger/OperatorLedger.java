@@ -267,16 +267,23 @@ public final class OperatorLedger {
             tables.checkSchema();
             return true;
         });
-        Supplier<T> outcome = ledger.call(Store.Queue.KEYS, events, attempt -> {
-            try {
-                T result = work.apply(attempt);
-                return () -> result;
-            } catch (IllegalArgumentException e) {
-                return () -> {
-                    throw e;
-                };
-            }
-        });
-        return outcome.get();
+        // An operator's tool does not poll, so it hears of the guard only while it waits for it.
+        GuardEvents.Member member = new GuardEvents.Member(events);
+        ledger.guard().events().add(member);
+        try {
+            return ledger.<Supplier<T>>call(Store.Queue.KEYS, events, attempt -> {
+                        try {
+                            T result = work.apply(attempt);
+                            return () -> result;
+                        } catch (IllegalArgumentException e) {
+                            return () -> {
+                                throw e;
+                            };
+                        }
+                    })
+                    .get();
+        } finally {
+            ledger.guard().events().remove(member);
+        }
     }
 }
