@@ -1,6 +1,5 @@
 package dev.sleet.core;
 
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +26,6 @@ public final class UnavailableException extends IdException {
 
     @Override
     public boolean isRetryable() {
-        return !reason().equals(Optional.of(Reason.INTERRUPTED));
+        return !is(Reason.INTERRUPTED);
     }
 }

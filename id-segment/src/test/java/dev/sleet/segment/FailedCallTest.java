@@ -99,6 +99,49 @@ class FailedCallTest {
     }
 
     @Test
+    void aBatchThatIsRefusedLeavesTheLastValuesToOtherProcessesAndTheKeyHealthy() {
+        allocator.createKey("last", Long.MAX_VALUE - 499);
+
+        assertThatThrownBy(() -> allocator.generator("last").nextIds(500))
+                .isInstanceOf(ExhaustedException.class)
+                .hasMessageContaining("only 499");
+        advance(Duration.ofMinutes(1).minusSeconds(1));
+
+        assertThat(allocator.status().failedCalls()).isOne();
+        assertThat(allocator.status().failingKeys()).isEmpty();
+        assertThat(builder.build().generator("last").nextIds(499)).endsWith(Long.MAX_VALUE - 1);
+    }
+
+    @Test
+    void ofTwoBatchesThatDoNotFitTogetherTheFirstIsServedAndTheRestIsKept() {
+        allocator.createKey("last", Long.MAX_VALUE - 499);
+        IdGenerator last = allocator.generator("last");
+        store.hold(true);
+        CompletableFuture<long[]> tooLarge = last.nextIdsAsync(1_000);
+        CompletableFuture<long[]> first = last.nextIdsAsync(400);
+        CompletableFuture<long[]> second = last.nextIdsAsync(400);
+
+        store.hold(false);
+        store.next().finish();
+
+        assertThat(first.getNow(null)).hasSize(400);
+        assertThat(List.of(tooLarge, second))
+                .extracting(FailedCallTest::failureOf)
+                .hasOnlyElementsOfType(ExhaustedException.class);
+        assertThat(last.nextIds(99)).endsWith(Long.MAX_VALUE - 1);
+    }
+
+    @Test
+    void aBatchThatPassesTheWidthOfAScrambledNumberTakesNothing() {
+        NumberGenerator tickets =
+                builder.secret("sixteen characters").build().numbers("ticket", "{scrambled:6}", ZoneOffset.UTC);
+
+        assertThatThrownBy(() -> tickets.next(1_000_000)).isInstanceOf(ExhaustedException.class);
+
+        assertThat(tickets.next()).hasSize(6);
+    }
+
+    @Test
     void aBatchOfNumbersThatFailsTakesNothing() {
         NumberGenerator numbers = allocator.numbers("invoice", "N{n:6}", ZoneOffset.UTC);
         numbers.next();

@@ -12,7 +12,6 @@ import dev.sleet.segment.AllocatorStatus.FailingKey;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Stream;
 
@@ -41,13 +40,16 @@ final class FailedCalls {
     /** Counts a failed call, and lists its key unless the failure says nothing about the key. */
     void record(String key, IdException failure) {
         count.increment();
-        boolean isInterrupt = failure.reason().equals(Optional.of(IdException.Reason.INTERRUPTED));
-        if (!isInterrupt && !(failure instanceof ClosedException)) {
+        if (!failure.is(IdException.Reason.INTERRUPTED) && !(failure instanceof ClosedException)) {
             boolean unknown = failure instanceof UnknownKeyException;
             Failure entry = new Failure(causeOf(failure), String.valueOf(failure.getMessage()), timeline.nanoTime());
             (unknown ? otherKeys : unknownKeys).invalidate(key);
             (unknown ? unknownKeys : otherKeys).put(key, entry);
         }
+    }
+
+    void countOnly() {
+        count.increment();
     }
 
     /** Takes a key off the list, because it has been created or has had a segment. */

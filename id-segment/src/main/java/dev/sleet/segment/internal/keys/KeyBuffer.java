@@ -1,9 +1,7 @@
 package dev.sleet.segment.internal.keys;
 
-import dev.sleet.core.ExhaustedException;
 import dev.sleet.core.IdException;
 import dev.sleet.core.internal.Timeline;
-import dev.sleet.core.internal.UserText;
 import dev.sleet.segment.AllocatorStatus;
 import dev.sleet.segment.internal.grant.Demand;
 import dev.sleet.segment.internal.grant.KeyRequest;
@@ -172,12 +170,8 @@ public final class KeyBuffer {
     }
 
     synchronized KeyRequest request() {
-        return rules.request(
-                row,
-                demand(),
-                Math.min(
-                        valuesLeft,
-                        waiting.stream().mapToLong(call -> call.ids().length).sum()));
+        long wanted = waiting.stream().mapToLong(call -> call.ids().length).sum();
+        return rules.request(row, demand(), Math.min(wanted, valuesLeft));
     }
 
     /**
@@ -213,9 +207,7 @@ public final class KeyBuffer {
         endLoad(0, null);
         long inAll = segments.idsBuffered() + left;
         List<KeyCall> tooLarge = removeWaiting(call -> call.ids().length > inAll);
-        tooLarge.forEach(call -> call.refuse(
-                new ExhaustedException("key=" + UserText.quote(key()) + " has only " + inAll + " values left, and "
-                        + call.ids().length + " were asked for. Ask for fewer, or raise its limit.")));
+        tooLarge.forEach(call -> call.refuseAsTooLarge(inAll));
         valuesLeft = hasWaitingCalls() ? left : Long.MAX_VALUE;
         return tooLarge;
     }

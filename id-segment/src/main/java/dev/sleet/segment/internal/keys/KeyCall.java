@@ -1,5 +1,6 @@
 package dev.sleet.segment.internal.keys;
 
+import dev.sleet.core.ExhaustedException;
 import dev.sleet.core.IdException;
 import dev.sleet.core.UnavailableException;
 import dev.sleet.core.internal.UserText;
@@ -25,6 +26,8 @@ final class KeyCall extends WaitingCall {
     // Both are guarded by the buffer's monitor.
     private boolean served;
     private @Nullable IdException refusal;
+
+    private volatile boolean isTooLarge;
 
     /** @param ids the array to fill; if it is empty, the call only waits until the key has IDs in memory */
     KeyCall(KeyHandle handle, long[] ids, LoadQueue.Reason reason, Duration timeout, FailedCalls failedCalls) {
@@ -70,7 +73,10 @@ final class KeyCall extends WaitingCall {
 
     @Override
     protected void failed(IdException failure) {
-        if (reason != LoadQueue.Reason.WARMING) {
+        if (isTooLarge) {
+            // The key still serves other calls, so it is not listed as failing.
+            failedCalls.countOnly();
+        } else if (reason != LoadQueue.Reason.WARMING) {
             failedCalls.record(handle.key(), failure);
         }
     }
@@ -104,6 +110,12 @@ final class KeyCall extends WaitingCall {
 
     void refuse(IdException cause) {
         refusal = cause;
+    }
+
+    void refuseAsTooLarge(long valuesLeft) {
+        isTooLarge = true;
+        refuse(new ExhaustedException(subject() + " has only " + valuesLeft + " values left, and " + ids.length
+                + " were asked for. Ask for fewer, or raise its limit."));
     }
 
     void wake() {

@@ -68,21 +68,4 @@ public final class FullHeap {
         }
         return null;
     }
-
-    /** Completes the future with the failure, or else with the result, however long that has to wait for memory. */
-    static <T> void complete(CompletableFuture<T> future, @Nullable T result, @Nullable Throwable failure) {
-        while (true) {
-            try {
-                if (failure == null) {
-                    future.complete(result);
-                } else {
-                    future.completeExceptionally(failure);
-                }
-                return;
-            } catch (OutOfMemoryError e) {
-                // If the future is complete by now, the next call runs the callbacks that are left.
-                awaitRoom();
-            }
-        }
-    }
 }

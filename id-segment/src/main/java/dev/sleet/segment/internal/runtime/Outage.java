@@ -4,7 +4,6 @@ import dev.sleet.core.ClosedException;
 import dev.sleet.core.IdEvent;
 import dev.sleet.core.IdException;
 import dev.sleet.core.internal.Events;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Remembers why one kind of request is failing, and reports when that begins and ends. */
@@ -28,8 +27,7 @@ public final class Outage {
     /** A close and the failover guard's pause are no faults, so neither begins an outage. */
     public void failed(IdException cause) {
         failure = cause;
-        boolean isFault =
-                !(cause instanceof ClosedException) && !cause.reason().equals(Optional.of(IdException.Reason.PAUSED));
+        boolean isFault = !(cause instanceof ClosedException) && !cause.is(IdException.Reason.PAUSED);
         if (isFault && reported.begins(true)) {
             events.raise(IdEvent.Code.DATABASE_FAILING, subject, requests + " are failing. " + cause.getMessage());
         }

@@ -41,7 +41,15 @@ public final class Workers {
                 // The reply's callbacks need memory too, and run only once.
                 FullHeap.awaitRoom();
             }
-            FullHeap.complete(reply, result, failure);
+            while (true) {
+                try {
+                    var unused = failure == null ? reply.complete(result) : reply.completeExceptionally(failure);
+                    return;
+                } catch (OutOfMemoryError e) {
+                    // If the future is complete by now, the next round runs the callbacks that are left.
+                    FullHeap.awaitRoom();
+                }
+            }
         }
     }
 
