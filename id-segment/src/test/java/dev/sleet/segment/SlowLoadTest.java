@@ -52,12 +52,14 @@ class SlowLoadTest {
     }
 
     @Test
-    void oneLoadServesAThousandWaitingCallersWhateverTheStep() {
+    void twoLoadsServeAThousandWaitingCallersWhateverTheStep() {
         SegmentAllocator allocator = builder(db).build();
         allocator.createKey("order", 1);
         store.hold(true);
         List<CompletableFuture<Long>> calls = onceWaiting(allocator.generator("order"), 1_000);
 
+        // The first was sent when one caller was waiting.
+        store.next().finish();
         store.next().finish();
 
         assertThat(calls.stream().map(CompletableFuture::join).sorted())
