@@ -8,6 +8,7 @@ import dev.sleet.hybrid.HybridStatus;
 import dev.sleet.segment.AllocatorStatus;
 import dev.sleet.segment.AllocatorStatus.FailingKey;
 import dev.sleet.segment.DatabaseStatus;
+import dev.sleet.segment.GuardStatus;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -255,13 +256,18 @@ public final class Findings {
                 code));
     }
 
-    private static List<Finding> ofGuard(DatabaseStatus database) {
+    private List<Finding> ofGuard(DatabaseStatus database) {
         List<Finding> findings = new ArrayList<>();
-        FleetRules.ofGuard(database.guard().state()).ifPresent(findings::add);
+        GuardStatus.State state = database.guard().state();
+        // In an outage, a pause that was seen before it may be long over.
+        if (state == GuardStatus.State.UNAVAILABLE || !isDatabaseFailing()) {
+            FleetRules.ofGuard(state, null).ifPresent(findings::add);
+        }
         int uncovered = database.guard().uncoveredKeys();
         if (uncovered > 0) {
             findings.add(Finding.warning(
-                    "A failover that lost commits now could repeat values of " + uncovered + " of this process's keys.",
+                    "If a failover lost commits now and this process stopped, " + uncovered
+                            + " of its keys could repeat values.",
                     Code.KEY_UNCOVERED));
         }
         return findings;

@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The rules of {@link Findings} for what the database shows, whichever process it concerns. */
 final class FleetRules {
@@ -25,7 +26,7 @@ final class FleetRules {
     /** @param isOwnLease the leases of the process that asks, whose clock is judged by its status instead */
     static List<Finding> of(Overview fleet, BiPredicate<Namespace, Namespace.Worker> isOwnLease) {
         List<Finding> findings = new ArrayList<>();
-        ofGuard(fleet.guard().state()).ifPresent(findings::add);
+        ofGuard(fleet.guard().state(), fleet.guard().pauseCause()).ifPresent(findings::add);
         boolean isComplete = fleet.lowKeys().size() < Overview.MOST_KEYS;
         findings.addAll(ofLowKeys(fleet.lowKeys().stream().filter(Key::isUsedUp).toList(), isComplete, "used up"));
         findings.addAll(ofLowKeys(
@@ -34,7 +35,7 @@ final class FleetRules {
                 fleet.guard().uncoveredKeys().stream()
                         .map(key -> Finding.warning(
                                 "The key " + key
-                                        + " is uncovered: a failover that lost commits now could repeat its values.",
+                                        + " is uncovered: if a failover lost commits now and its processes stopped, its values could repeat.",
                                 Code.KEY_UNCOVERED))
                         .toList(),
                 more -> "At least " + more + " more keys are uncovered."));
@@ -61,14 +62,23 @@ final class FleetRules {
         return findings;
     }
 
-    static Optional<Finding> ofGuard(GuardStatus.State state) {
+    /** @param pauseCause null if there is no pause, or its cause is not known */
+    static Optional<Finding> ofGuard(GuardStatus.State state, @Nullable String pauseCause) {
+        String cause = pauseCause == null ? "" : pauseCause + " ";
         return switch (state) {
-            case UNAVAILABLE ->
-                Optional.of(Finding.warning("The failover guard is not running.", Code.FAILOVER_UNGUARDED)
-                        .withDetail("Migration V2 or one of its grants is missing. See `sleet migrate --print`."));
+            case PAUSED ->
+                Optional.of(Finding.warning("The failover guard has paused grants.", null)
+                        .withDetail(cause + "Values in memory still serve. The pause ends when a running process has"
+                                + " watched it for about 5 s."));
             case SUSPENDED ->
-                Optional.of(Finding.critical("The database's server keeps changing.", Code.DATABASE_KEEPS_CHANGING));
-            case ACTIVE, PAUSED, SWITCHED_OFF, NOT_CHECKED -> Optional.empty();
+                Optional.of(Finding.critical(
+                                "The database's server keeps changing, so the failover guard lets it grant nothing.",
+                                Code.DATABASE_KEEPS_CHANGING)
+                        .withDetail(cause + "Calls fail as the values in memory run out."));
+            case UNAVAILABLE ->
+                Optional.of(Finding.warning("The failover guard would not notice a failover.", Code.FAILOVER_UNGUARDED)
+                        .withDetail("This account can read no part of the server's name, or only Leaf's table."));
+            case ACTIVE, SWITCHED_OFF, NOT_CHECKED -> Optional.empty();
         };
     }
 

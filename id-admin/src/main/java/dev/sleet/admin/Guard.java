@@ -8,14 +8,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * The failover guard, as the database records it.
  *
- * @param state whether a failover would be noticed and covered
+ * @param state whether a failover would be noticed, and whether grants are paused
+ * @param pauseCause the restart or change behind a pause that is under way, as a sentence; null if there is no pause
  * @param generation how many times the guard has fenced
- * @param lastChange when it last found another server, or lost writes; null if it never has
- * @param fencePending whether this is a new server that has granted nothing yet; its first grant will fence it
- * @param uncoveredKeys the first 100 of the keys that could repeat a value if a failover lost writes now
+ * @param lastChange when it last fenced, for another server, lost writes or an advance; null if it never has
+ * @param fencePending whether the server has changed and no process has fenced it yet; the next to connect will
+ * @param uncoveredKeys the first 100 of the keys that are past what a failover is sure to allow for
  */
 public record Guard(
         GuardStatus.State state,
+        @Nullable String pauseCause,
         long generation,
         @Nullable Instant lastChange,
         boolean fencePending,

@@ -2,7 +2,6 @@ package dev.sleet.admin;
 
 import java.time.Instant;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What the database holds, as judged by its own clock. Of the keys, it has only those that need a look.
@@ -10,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param databaseTime the database's clock
  * @param namespaces in order of name
  * @param guard the failover guard
- * @param settings null if migration V2 has not run, or the account may not read its tables
+ * @param settings those of the whole database
  * @param durabilityRisks the server's settings that can lose commits in a crash, each as {@code name=value}
  * @param lowKeys up to 100 keys and numbers that are {@linkplain Key#isNearlyUsedUp nearly used up}, those with the
  *     fewest values left first
@@ -19,7 +18,7 @@ public record Overview(
         Instant databaseTime,
         List<Namespace> namespaces,
         Guard guard,
-        @Nullable DatabaseSettings settings,
+        DatabaseSettings settings,
         List<String> durabilityRisks,
         List<Key> lowKeys) {
 

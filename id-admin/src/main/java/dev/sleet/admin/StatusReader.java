@@ -81,6 +81,7 @@ final class StatusReader {
                 : List.of();
         return new Guard(
                 reading.state(),
+                reading.isPaused() ? reading.server().pause().cause() : null,
                 row.generation(),
                 row.fencedAtMillis() == 0 ? null : Instant.ofEpochMilli(row.fencedAtMillis()),
                 OperatorLedger.isChangeUnnoticed(reading),

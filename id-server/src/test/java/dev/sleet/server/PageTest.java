@@ -153,6 +153,24 @@ class PageTest {
     }
 
     @Test
+    void aPauseIsAmberAndAServerThatKeepsChangingIsRedUntilItSettles() throws IOException {
+        open();
+        browser.awaitText("#guard-state", "On");
+
+        repeatUntilShown("UPDATE id_server SET starts = '0'", "paused grants", "restarted", "Paused");
+        repeatUntilShown(
+                "UPDATE id_server SET name = 'host=other'",
+                "Needs attention now",
+                "keeps changing",
+                "host=other",
+                "Granting nothing");
+        browser.screenshot("keeps-changing");
+
+        browser.awaitText("#guard-state", "On");
+        assertThat(browser.text("#verdict")).doesNotContain("Needs attention now", "paused grants");
+    }
+
+    @Test
     void aHolderThatHasStoppedRenewingIsNamedAsTheCommandNamesIt() {
         database.execute("INSERT INTO id_worker (namespace, worker_id, token, holder, reserved_from, reserved_until,"
                 + " last_seen, skew_ms) SELECT namespace, 900, 't', 'killed:1', reserved_from, reserved_until,"
@@ -304,6 +322,14 @@ class PageTest {
 
     private void open() {
         browser.open(server.server.uri().toString());
+    }
+
+    /** Changing the record of the server looks the same as changing the server. */
+    private void repeatUntilShown(String change, String... words) {
+        await().atMost(TestServer.PATIENCE).pollInterval(Duration.ofMillis(500)).untilAsserted(() -> {
+            database.execute(change);
+            assertThat(browser.text("main")).contains(words);
+        });
     }
 
     private void assertShowsTheCommandsFindings() {

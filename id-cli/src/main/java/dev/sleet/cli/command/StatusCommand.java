@@ -15,7 +15,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -40,7 +39,7 @@ public final class StatusCommand implements Callable<Integer> {
             List<Namespace> namespaces,
             List<Key> keys,
             Guard guard,
-            @Nullable DatabaseSettings settings,
+            DatabaseSettings settings,
             List<String> durabilityRisks,
             List<Finding> findings,
             List<String> warnings) {
@@ -91,32 +90,29 @@ public final class StatusCommand implements Callable<Integer> {
                 + (finding.code() == null ? "" : " See " + finding.code() + " in the runbook."));
     }
 
-    private void print(Guard guard, @Nullable DatabaseSettings settings) {
-        if (settings != null && settings.regionCount() > 1) {
+    private void print(Guard guard, DatabaseSettings settings) {
+        if (settings.regionCount() > 1) {
             terminal.print("It is region " + settings.region() + " of " + settings.regionCount() + ".");
         }
         terminal.print("\nThe failover guard is "
                 + switch (guard.state()) {
                     case ACTIVE -> "on.";
                     case SWITCHED_OFF -> "switched off.";
-                    case PAUSED -> "on, and has paused grants for a few seconds.";
-                    case SUSPENDED -> "suspended.";
-                    case UNAVAILABLE, NOT_CHECKED -> "not running.";
+                    case PAUSED -> "on, and has paused grants.";
+                    case SUSPENDED -> "on, and allows no grant while the server keeps changing.";
+                    case UNAVAILABLE, NOT_CHECKED -> "on, but cannot tell this server from another.";
                 });
-        if (settings == null) {
-            return;
-        }
         Instant lastChange = guard.lastChange();
         new Table()
                 .row("generation", Figures.count(guard.generation()))
-                .row("last change of server", lastChange == null ? "never" : Figures.instant(lastChange))
+                .row("last fence", lastChange == null ? "never" : Figures.instant(lastChange))
                 .row("max lost time", Figures.duration(settings.maxLostTime()))
                 .row(
                         "uncovered keys",
                         guard.uncoveredKeys().isEmpty() ? "none" : String.join(", ", guard.uncoveredKeys()))
                 .print(terminal, "  ");
         if (guard.fencePending()) {
-            terminal.print("  This server is new, and has granted nothing yet. Its first grant will fence it.");
+            terminal.print("  The server has changed. The next process to connect will fence it.");
         }
     }
 

@@ -15,18 +15,33 @@ class GuardCommandsTest {
             Run.on(db, "next").succeeded();
             Run.on(db, "key", "create", "order").succeeded();
             assertThat(Run.on(db, "status").out())
-                    .containsPattern("guard is on.\n +generation +0\n +last change of server +never");
+                    .containsPattern("guard is on.\n +generation +0\n +last fence +never");
 
             db.execute("UPDATE id_guard SET server_identity = 'the old primary'");
-            assertThat(Run.on(db, "status").out()).contains("This server is new");
+            assertThat(Run.on(db, "status").out()).contains("The server has changed");
             Run.on(db, "next").succeeded();
             db.execute("UPDATE id_ceiling SET uncovered_until = ? WHERE name = 'order'", Long.MAX_VALUE);
 
             assertThat(Run.on(db, "status").out())
-                    .containsPattern("generation +1\n +last change of server +20.*Z\n")
+                    .containsPattern("generation +1\n +last fence +20.*Z\n")
                     .containsPattern("uncovered keys +order\n")
                     .contains("New leases are on hold for", "The key order is uncovered")
-                    .doesNotContain("This server is new");
+                    .doesNotContain("The server has changed");
+        }
+    }
+
+    @Test
+    void statusTellsAPauseWithItsCauseAndAServerThatKeepsChanging() {
+        try (TestDatabase db = Run.migrated(Engine.SQLITE)) {
+            db.execute("UPDATE id_server SET paused_at = 1000, changes = 1, cause = 'It has restarted.'");
+            Run paused = Run.on(db, "status", "--check");
+            assertThat(paused.code()).isEqualTo(ExitCode.PROBLEM_FOUND);
+            assertThat(paused.out())
+                    .contains("paused grants. It has restarted.")
+                    .doesNotContain("CRITICAL");
+
+            db.execute("UPDATE id_server SET changes = 9, fenced_at = 60000, cause = 'It was a, and is now b.'");
+            assertThat(Run.on(db, "status").out()).contains("CRITICAL", "keeps changing", "It was a, and is now b.");
         }
     }
 

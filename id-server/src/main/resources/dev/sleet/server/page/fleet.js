@@ -9,8 +9,9 @@ const NOT_READ = 'The database cannot be read, and has not been since this serve
 const GUARD_STATES = {
   ACTIVE: ['On', 'ok', 'It keeps IDs unique through a failover that loses the latest commits.'],
   SWITCHED_OFF: ['Off', 'none', 'It is switched off, which is safe only if the database never loses a commit.'],
-  SUSPENDED: ['Suspended', 'critical', 'The database’s server keeps changing, so the guard has stopped fencing.'],
-  UNAVAILABLE: ['Not running', 'warning', 'It needs migration V2, and the privileges on its tables.'],
+  PAUSED: ['Paused', 'warning', 'The server has restarted or changed. Nothing is granted while processes report what they hold.'],
+  SUSPENDED: ['Granting nothing', 'critical', 'The database’s server keeps changing. The pause lasts until that stops.'],
+  UNAVAILABLE: ['Cannot see', 'warning', 'No part of the server’s name can be read, so a failover would go unnoticed.'],
 };
 
 const firstNames = (names) => names.slice(0, 10).join(', ') + (names.length > 10 ? ' and more' : '');
@@ -67,10 +68,10 @@ export function showGuard(guard, reading) {
   show('guard-state', reading.isOld ? status('Unknown', 'none') : status(name, level));
   show('guard', element('p', { class: 'quiet' }, reading.isOld ? oldNote(reading) : meaning), facts([
     reading.isOld && ['State', name],
-    guard.maxLostMillis != null && ['Covers a loss of', duration(guard.maxLostMillis)],
+    ['Max lost time', duration(guard.maxLostMillis)],
     ['Generation', count(guard.generation)],
-    ['Last change', guard.lastChangeAgeMillis == null ? 'never' : ago(guard.lastChangeAgeMillis + reading.ageMillis)],
-    guard.fencePending && ['New server', marked('fenced at its first grant', 'warning')],
+    ['Last fence', guard.lastChangeAgeMillis == null ? 'never' : ago(guard.lastChangeAgeMillis + reading.ageMillis)],
+    guard.fencePending && ['New server', marked('not fenced yet', 'warning')],
     ['Uncovered keys', guard.uncoveredKeys.length > 0 ? marked(firstNames(guard.uncoveredKeys), 'warning') : 'none'],
     ['Region', guard.regionCount > 1 ? `${guard.region} of ${guard.regionCount}` : 'none'],
   ]));

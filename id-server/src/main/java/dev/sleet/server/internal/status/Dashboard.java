@@ -1,6 +1,5 @@
 package dev.sleet.server.internal.status;
 
-import dev.sleet.admin.DatabaseSettings;
 import dev.sleet.admin.Findings;
 import dev.sleet.admin.IdAdmin;
 import dev.sleet.admin.Key;
@@ -88,8 +87,8 @@ public final class Dashboard {
     private Future<Decoding> decoding(String format) {
         Future<?> regionsKnown = lastOverview == null ? overviewIfQuick() : Future.succeededFuture();
         return regionsKnown.map(known -> {
-            DatabaseSettings settings = lastOverview == null ? null : lastOverview.settings();
-            return new Decoding(served.generator().layout(), settings == null ? 1 : settings.regionCount(), format);
+            int regionCount = lastOverview == null ? 1 : lastOverview.settings().regionCount();
+            return new Decoding(served.generator().layout(), regionCount, format);
         });
     }
 

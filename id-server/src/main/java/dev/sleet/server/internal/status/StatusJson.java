@@ -162,11 +162,9 @@ final class StatusJson {
                 .put("lastChangeAgeMillis", millisBetween(guard.lastChange(), overview.databaseTime()))
                 .put("fencePending", guard.fencePending())
                 .put("uncoveredKeys", guard.uncoveredKeys())
-                .put(
-                        "maxLostMillis",
-                        settings == null ? null : settings.maxLostTime().toMillis())
-                .put("region", settings == null ? 0 : settings.region())
-                .put("regionCount", settings == null ? 1 : settings.regionCount());
+                .put("maxLostMillis", settings.maxLostTime().toMillis())
+                .put("region", settings.region())
+                .put("regionCount", settings.regionCount());
     }
 
     private static @Nullable Long millisBetween(@Nullable Instant start, @Nullable Instant end) {
