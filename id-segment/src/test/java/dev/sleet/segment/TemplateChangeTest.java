@@ -81,7 +81,7 @@ class TemplateChangeTest {
                     "INSERT INTO id_segment (name, next_value) VALUES ('order#20200101', 500), ('member#', 500)");
             IdDatabase db = site.connect();
 
-            assertRefused(deploy(db, SECRET, "order", SHOP), "warm() once with the old template");
+            assertRefused(deploy(db, SECRET, "order", SHOP), "one number with the old template");
             assertRefused(deploy(db, SECRET, "member", "M{scrambled:8}"), "not on record");
             assertThat(deploy(db, SECRET, "fresh", "F{scrambled:8}").next()).startsWith("F");
 

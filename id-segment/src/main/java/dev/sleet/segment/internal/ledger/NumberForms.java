@@ -69,8 +69,8 @@ final class NumberForms {
     private Optional<String> admit(String key, NumberForm form) {
         if (!form.fingerprint().isEmpty() && !rowsByKey.containsKey(key) && wasUsedWithNoRecord(key)) {
             return Optional.of("its counters were used with a template that is not on record, and a scrambled one could"
-                    + " print the same numbers. Call warm() once with the old template, or use a new key whose"
-                    + " template has a letter of its own.");
+                    + " print the same numbers. First take or warm() one number with the old template, or use a"
+                    + " new key whose template has a letter of its own.");
         }
         return record(key, form);
     }
