@@ -188,6 +188,19 @@ class HealthTest extends OnMySql {
     }
 
     @Test
+    void itStaysUpThroughTheGuardsPauseAndShowsIt() {
+        Apps.inMemory().withBean(ManualTime.class, () -> time).run(app -> {
+            time.failOverDatabase(Duration.ZERO);
+            time.advance(Duration.ofSeconds(3));
+
+            assertHealth(app, "UP")
+                    .extractingByKey("failoverGuards", MAP)
+                    .extractingByKey("main", MAP)
+                    .containsEntry("state", GuardStatus.State.PAUSED);
+        });
+    }
+
+    @Test
     void itUsesNoId() {
         Apps.inMemory().withBean(ManualTime.class, () -> time).run(app -> {
             IdGenerator ids = app.getBean(IdGenerator.class);
@@ -217,7 +230,8 @@ class HealthTest extends OnMySql {
                     for (int i = 0; i < 100; i++) {
                         assertHealth(app, "UP");
                     }
-                    assertThat(connections).hasPositiveValue().hasValue(atStart);
+                    // The failover guard polls meanwhile, but far less often than once for each check.
+                    assertThat(connections).hasPositiveValue().hasValueLessThan(atStart + 100);
                 });
     }
 

@@ -17,7 +17,7 @@ class SecretTest extends OnMySql {
     private static final String SCRAMBLED = "sleet.numbers.order.template=N{scrambled:7}{check}";
 
     @Test
-    void theSecretComesFromTheEnvironment() {
+    void theSecretComesFromTheEnvironmentAndAnotherStopsTheStart() {
         var variables = new SystemEnvironmentPropertySource("systemEnvironment", Map.of("SLEET_SECRET", SECRET));
         ApplicationContextRunner app = app().withPropertyValues(SCRAMBLED);
 
@@ -30,6 +30,10 @@ class SecretTest extends OnMySql {
                 });
         app.withPropertyValues("sleet.secret=" + SECRET)
                 .run(same -> assertThat(same).hasNotFailed());
+        app.withPropertyValues("sleet.secret=other " + SECRET)
+                .run(other -> assertThat(Apps.refusal(other))
+                        .hasMessageContaining("secret")
+                        .hasMessageNotContaining(SECRET));
     }
 
     @ParameterizedTest
