@@ -110,6 +110,20 @@ class LayeringTest {
     }
 
     @Test
+    void thoseWhoHoldRangesKnowOnlyTheBoundaryOfTheLedger() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(
+                        "dev.sleet.hybrid..",
+                        "dev.sleet.segment.internal.keys..",
+                        "dev.sleet.segment.internal.numbers..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("dev.sleet.segment.internal.ledger..", "dev.sleet.segment.internal.store..")
+                .check(SLEET);
+    }
+
+    @Test
     void adminShowsNoInternalTypeInItsApi() {
         assertThat(SLEET.getPackage("dev.sleet.admin").getClasses().stream()
                         .filter(type -> Modifier.isPublic(type.reflect().getModifiers()))

@@ -39,7 +39,10 @@ public abstract class IdException extends RuntimeException {
         STATEMENT_REFUSED,
         /** The SQLite file cannot be used. */
         BAD_FILE,
-        /** The database has restarted or failed over, and grants nothing for a few seconds while processes report. */
+        /**
+         * Nothing is granted for now. The database has restarted or failed over, and waits a few seconds for processes to
+         * report, or this application has been stopped for a checkpoint.
+         */
         PAUSED,
         /** The calling thread was interrupted while it waited. Its interrupt flag is still set. */
         INTERRUPTED

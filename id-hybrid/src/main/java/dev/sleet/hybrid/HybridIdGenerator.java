@@ -16,6 +16,7 @@ import dev.sleet.hybrid.internal.runtime.Startup;
 import dev.sleet.segment.IdDatabase;
 import dev.sleet.segment.internal.Names;
 import dev.sleet.segment.internal.database.Backend;
+import dev.sleet.segment.internal.runtime.Lifecycle;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.OptionalInt;
@@ -30,15 +31,20 @@ import java.util.concurrent.CompletableFuture;
  */
 public final class HybridIdGenerator implements IdGenerator, AutoCloseable {
     private final Settings settings;
-    private final Engine engine;
-    private final Cursor cursor;
+    private final Lifecycle.Client client;
+
+    // Both are replaced when the database resumes.
+    private volatile Engine engine;
+    private volatile Cursor cursor;
 
     private HybridIdGenerator(Settings settings, long mustExceed) {
         this.settings = settings;
         // Made here, so that it lies next to this object in memory. A sparse call costs half as much again if it does
         // not.
         this.cursor = new Cursor(settings.forCursor());
-        this.engine = Startup.run(settings, cursor, mustExceed);
+        this.engine = Startup.run(settings, cursor, mustExceed, 0);
+        this.client = new Client();
+        settings.backend().lifecycle().register(client);
     }
 
     /** Returns a builder for a generator on {@code database}. */
@@ -88,7 +94,38 @@ public final class HybridIdGenerator implements IdGenerator, AutoCloseable {
      */
     @Override
     public void close() {
-        engine.close();
+        settings.backend().lifecycle().stop(client);
+        settings.backend().lifecycle().unregister(engine);
+    }
+
+    /**
+     * A suspend ends the engine, and a resume starts a new one above the last ID. So each restored copy of the process has
+     * a token, a lease and a reading of the clocks of its own.
+     */
+    private final class Client implements Lifecycle.Client {
+        private volatile boolean stopped;
+
+        @Override
+        public CompletableFuture<?> stop() {
+            stopped = true;
+            return engine.stop();
+        }
+
+        @Override
+        public CompletableFuture<?> beforeSuspend() {
+            CompletableFuture<?> released = engine.stopForSuspend();
+            return stopped ? engine.stop() : released;
+        }
+
+        @Override
+        public void resume() {
+            Cursor next = new Cursor(settings.forCursor());
+            engine = Startup.run(settings, next, 0, cursor.lastMillis() + 1);
+            cursor = next;
+            if (stopped) {
+                engine.close();
+            }
+        }
     }
 
     /** Collects settings. One that is out of range, or in conflict, throws {@link IllegalArgumentException}. */

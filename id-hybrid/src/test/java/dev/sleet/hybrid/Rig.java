@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sleet.core.DecodedId;
 import dev.sleet.core.internal.IdSpace;
-import dev.sleet.segment.IdDatabase;
 import dev.sleet.segment.internal.database.Backend;
 import dev.sleet.segment.internal.grant.CounterTable;
 import dev.sleet.segment.internal.runtime.Scheduler;
@@ -37,7 +36,7 @@ abstract class Rig {
     HybridIdGenerator ids;
     long last;
 
-    private final IdDatabase db = new Backend(store, time, new PausableTimers());
+    final Backend db = new Backend(store, time, new PausableTimers());
     private boolean paused;
 
     HybridIdGenerator.Builder builder() {

@@ -35,7 +35,7 @@ public final class SegmentAllocator implements AutoCloseable {
 
     private final KeyRegistry registry;
     private final Numbers numbers;
-    private final Lifecycle.Client client = this::stop;
+    private final Lifecycle.Client client = new Client();
     private volatile @Nullable Future<?> timer;
 
     private SegmentAllocator(KeyRegistry registry, @Nullable Secret secret) {
@@ -128,14 +128,28 @@ public final class SegmentAllocator implements AutoCloseable {
         return this;
     }
 
-    private CompletableFuture<?> stop() {
-        registry.close();
-        numbers.clear();
-        Future<?> running = timer;
-        if (running != null) {
-            running.cancel(false);
+    private final class Client implements Lifecycle.Client {
+        @Override
+        public CompletableFuture<?> stop() {
+            registry.close();
+            numbers.clear();
+            Future<?> running = timer;
+            if (running != null) {
+                running.cancel(false);
+            }
+            return CompletableFuture.completedFuture(true);
         }
-        return CompletableFuture.completedFuture(true);
+
+        @Override
+        public void afterSuspend() {
+            registry.dropValues();
+        }
+
+        @Override
+        public void resume() {
+            numbers.resume();
+            registry.maintain();
+        }
     }
 
     /** Collects settings. One that is out of range, or in conflict, throws {@link IllegalArgumentException}. */

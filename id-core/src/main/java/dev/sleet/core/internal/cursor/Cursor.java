@@ -1,12 +1,14 @@
 package dev.sleet.core.internal.cursor;
 
 import dev.sleet.core.ClosedException;
+import dev.sleet.core.IdException;
 import dev.sleet.core.IdLayout;
 import dev.sleet.core.internal.IdRange;
 import dev.sleet.core.internal.IdSpace;
 import dev.sleet.core.internal.Timeline;
 import java.time.InstantSource;
 import java.util.concurrent.atomic.AtomicLongFieldUpdater;
+import java.util.function.Supplier;
 
 /**
  * The atomic word that holds a generator's last ID. Every ID is published by a compare-and-set on it, exceeds the value
@@ -67,6 +69,9 @@ public final class Cursor extends ClockGate {
     private volatile boolean reserved;
 
     private volatile long lastAtClose;
+
+    /** Makes the error for a call on the closed cursor. */
+    private volatile Supplier<IdException> refusal = Cursor::closedError;
 
     /** Creates a cursor that issues nothing until it has been {@linkplain #startAt started}. */
     public Cursor(CursorSettings settings) {
@@ -278,12 +283,22 @@ public final class Cursor extends ClockGate {
 
     void checkOpen() {
         if (isClosed()) {
-            throw new ClosedException("The generator is closed. Close it after the code that uses it has stopped.");
+            throw refusal.get();
         }
     }
 
+    private static IdException closedError() {
+        return new ClosedException("The generator is closed. Close it after the code that uses it has stopped.");
+    }
+
     /** Stops issuing. No compare-and-set can succeed after this, so {@link #last()} covers every ID ever returned. */
-    public synchronized void close() {
+    public void close() {
+        close(Cursor::closedError);
+    }
+
+    /** As {@link #close()}, with another error for the calls that follow. */
+    public synchronized void close(Supplier<IdException> error) {
+        refusal = error;
         for (long last = word; last != CLOSED; last = word) {
             lastAtClose = last;
             replaceWord(last, CLOSED);

@@ -111,6 +111,17 @@ public final class Engine implements Lifecycle.Client {
     @Override
     public CompletableFuture<?> stop() {
         cursor.close();
+        return giveUp();
+    }
+
+    /** Stops for good as {@link #stop} does, but tells callers that a successor may follow. */
+    public CompletableFuture<?> stopForSuspend() {
+        cursor.close(Lifecycle::suspendedError);
+        lifecycle.unregister(this);
+        return giveUp();
+    }
+
+    private CompletableFuture<?> giveUp() {
         grants.leave();
         Future<?> running = timer;
         if (running != null) {

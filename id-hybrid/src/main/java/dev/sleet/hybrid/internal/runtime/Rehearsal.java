@@ -40,7 +40,7 @@ final class Rehearsal {
             Events silent =
                     new Events(Events.NO_LISTENER, (severity, line, cause) -> {}, code -> {}, backend.timeline());
             Settings settings = Settings.defaults(backend, silent);
-            Engine engine = Startup.run(settings, new Cursor(settings.forCursor()), 0);
+            Engine engine = Startup.run(settings, new Cursor(settings.forCursor()), 0, 0);
             for (long stepSeconds : CLOCK_STEPS_SECONDS) {
                 time.stepWallClock(Duration.ofSeconds(stepSeconds));
                 draw(engine, time);

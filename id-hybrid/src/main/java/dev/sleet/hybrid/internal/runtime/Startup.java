@@ -25,23 +25,28 @@ public final class Startup {
         this.settings = settings;
     }
 
-    /** Returns a generator that issues from this new cursor, and whose IDs are above {@code mustExceed}. */
-    public static Engine run(Settings settings, Cursor cursor, long mustExceed) {
+    /**
+     * Returns a generator that issues from this new cursor, and whose IDs are above {@code mustExceed}.
+     *
+     * @param earliestMillis the earliest time that an ID may have, whatever the clocks say
+     */
+    public static Engine run(Settings settings, Cursor cursor, long mustExceed, long earliestMillis) {
         Rehearsal.beginOnce(settings);
-        return new Startup(settings).start(cursor, mustExceed);
+        return new Startup(settings).start(cursor, mustExceed, earliestMillis);
     }
 
-    private Engine start(Cursor cursor, long mustExceed) {
+    private Engine start(Cursor cursor, long mustExceed, long earliestMillis) {
         Grants.ForGenerator grants = settings.backend().grantsFor(terms(), settings.events());
         try {
-            return start(grants, grants.join(), cursor, mustExceed);
+            return start(grants, grants.join(), cursor, mustExceed, earliestMillis);
         } catch (Throwable e) {
             grants.leave();
             throw e;
         }
     }
 
-    private Engine start(Grants.ForGenerator grants, Joined found, Cursor cursor, long mustExceed) {
+    private Engine start(
+            Grants.ForGenerator grants, Joined found, Cursor cursor, long mustExceed, long earliestMillis) {
         ReferenceClock clocks = settleTime(found.clock(), found.holders());
         long nowMillis = clocks.now().referenceMillis();
         Lifespan lifespan = new Lifespan(settings.layout(), settings.subject(), settings.events());
@@ -50,7 +55,7 @@ public final class Startup {
             grants.register();
         }
 
-        cursor.startAt(firstMillis(found.holders(), nowMillis));
+        cursor.startAt(Math.max(earliestMillis, firstMillis(found.holders(), nowMillis)));
         Engine engine = new Engine(settings, grants, clocks, lifespan, cursor);
         try {
             engine.start();

@@ -97,6 +97,24 @@ public final class Backend implements IdDatabase {
                 store.breaker(), ledger.grants(), ledger.grantTime(), eventLog.counts(), ledger.guardStatus());
     }
 
+    /**
+     * Gives up every lease and buffer and closes the connections, so that copies of this process's memory share nothing.
+     * Calls fail with an {@code UnavailableException} until {@link #resume}.
+     */
+    public synchronized void suspend() {
+        lifecycle.suspend();
+        store.suspend();
+    }
+
+    /**
+     * Starts the generators and allocators again, and waits for that as {@code build()} does. It does nothing unless they
+     * are suspended. If it throws, it can be called again.
+     */
+    public synchronized void resume() {
+        store.resume();
+        lifecycle.resume();
+    }
+
     @Override
     public void close() {
         if (lifecycle.close()) {

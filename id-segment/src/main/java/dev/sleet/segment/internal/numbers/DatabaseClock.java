@@ -28,12 +28,16 @@ final class DatabaseClock {
         this.grants = grants;
         this.timeline = backend.timeline();
         this.events = events;
-        this.millisAheadOfNanoTime =
-                offsetMillis(backend.transactions().await(grants.clock(), Transactions.REPLY_TIMEOUT));
+        restart(backend.transactions());
     }
 
     long nowMillis() {
         return nanoTimeMillis() + millisAheadOfNanoTime;
+    }
+
+    /** Waits for a new reading, which replaces the last one whatever that was. */
+    void restart(Transactions transactions) {
+        millisAheadOfNanoTime = offsetMillis(transactions.await(grants.clock(), Transactions.REPLY_TIMEOUT));
     }
 
     /** Starts a new reading. If that fails, the last one is carried on. */

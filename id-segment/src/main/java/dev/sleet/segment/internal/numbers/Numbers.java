@@ -74,6 +74,11 @@ public final class Numbers {
         snapshot().forEach(NumberSeries::maintain);
     }
 
+    /** Waits for the database's clock, as {@code nanoTime} may not show how long a checkpoint has been kept. */
+    public void resume() {
+        clock.restart(registry.backend().transactions());
+    }
+
     public synchronized void clear() {
         all.clear();
         byKey.clear();

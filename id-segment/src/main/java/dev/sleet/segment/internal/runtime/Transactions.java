@@ -53,6 +53,9 @@ public final class Transactions {
         if (lifecycle.isClosed()) {
             return CompletableFuture.failedFuture(Lifecycle.closedError());
         }
+        if (lifecycle.isSuspended()) {
+            return CompletableFuture.failedFuture(Lifecycle.suspendedError());
+        }
         try {
             return store.transact(queue, work);
         } catch (RuntimeException | Error e) {
