@@ -41,6 +41,7 @@ class LayeringTest {
             "counters",
             "durabilityRisks",
             "defectOf",
+            "fences",
             "guard",
             "keyIndex",
             "lacks",

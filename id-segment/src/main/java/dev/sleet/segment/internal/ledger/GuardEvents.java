@@ -46,8 +46,15 @@ final class GuardEvents {
         members.forEach(member -> raise.accept(member.events));
     }
 
+    /** It is called once for each late report, so one member's failure must not cost the others their turn. */
     void dropBuffers() {
-        members.forEach(member -> member.dropBuffers.run());
+        for (Member member : members) {
+            try {
+                Events.runWithoutWaiting(member.dropBuffers);
+            } catch (RuntimeException | Error e) {
+                member.events.logFailure("A generator or allocator failed while it dropped its buffered values", e);
+            }
+        }
     }
 
     /** Raises the events for what has changed between two looks at the guard's rows. */
