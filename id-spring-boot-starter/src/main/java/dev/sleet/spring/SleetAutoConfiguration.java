@@ -43,6 +43,13 @@ public final class SleetAutoConfiguration {
         return new BeanStarter(settings, context, shutdown);
     }
 
+    @Bean
+    @Lazy(false)
+    StopAndStart sleetStopAndStart(
+            ConfigurableApplicationContext context, SleetProperties settings, BeanStarter starter) {
+        return new StopAndStart(context, settings, starter.databases());
+    }
+
     /** Lazy, since an allocator on a database of its own does not need it. */
     @Bean(destroyMethod = "")
     @Lazy

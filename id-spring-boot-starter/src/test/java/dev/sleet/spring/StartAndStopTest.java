@@ -4,12 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sleet.core.ClosedException;
+import dev.sleet.core.IdException;
 import dev.sleet.core.IdGenerator;
 import dev.sleet.core.SetupException;
 import dev.sleet.core.UnavailableException;
 import dev.sleet.core.UnknownKeyException;
 import dev.sleet.hybrid.HybridIdGenerator;
 import dev.sleet.segment.IdDatabase;
+import dev.sleet.segment.NumberGenerator;
 import dev.sleet.segment.SegmentAllocator;
 import dev.sleet.testkit.Relay;
 import java.time.Duration;
@@ -18,12 +20,14 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.boot.LazyInitializationBeanFactoryPostProcessor;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.Lifecycle;
 
 class StartAndStopTest extends OnMySql {
 
@@ -135,6 +139,82 @@ class StartAndStopTest extends OnMySql {
 
             assertThatThrownBy(ids.get()::nextId).isInstanceOf(ClosedException.class);
             assertThat(HybridIdGenerator.builder(shared).build().nextId()).isPositive();
+        }
+    }
+
+    @Test
+    void aStoppedContextHoldsNothingAndItsBeansWorkAgainAfterTheStart() {
+        try (Relay relay = mysql.relay()) {
+            through(relay)
+                    .withPropertyValues(
+                            "sleet.keys.order.start=1",
+                            "sleet.numbers.bill.template={n:9}",
+                            "sleet.generators.tickets.layout=js-safe")
+                    .run(app -> {
+                        IdGenerator ids = app.getBean(IdGenerator.class);
+                        IdGenerator orders = app.getBean(SegmentAllocator.class).generator("order");
+                        NumberGenerator bills = app.getBean(NumberGenerator.class);
+                        for (int round = 0; round < 2; round++) {
+                            long id = ids.nextId();
+                            long order = orders.nextId();
+                            long bill = Long.parseLong(bills.next());
+
+                            app.stop();
+                            assertThat(leasesHeld()).isZero();
+                            Awaitility.await().until(() -> relay.openConnections() == 0);
+                            assertThatThrownBy(ids::nextId).isInstanceOf(IdException.class);
+                            assertThatThrownBy(orders::nextId).isInstanceOf(IdException.class);
+
+                            app.start();
+                            assertThat(leasesHeld()).isEqualTo(2);
+                            assertThat(ids.nextId()).isGreaterThan(id);
+                            assertThat(orders.nextId()).isGreaterThan(order + 1);
+                            assertThat(Long.parseLong(bills.next())).isGreaterThan(bill + 1);
+                        }
+                    });
+        }
+    }
+
+    @Test
+    void aCheckpointThatWouldStopNoBeanIsRefused() {
+        // Spring reads the property once, and must not find it.
+        Apps.inMemory().run(app -> assertThat(app).hasNotFailed());
+
+        Apps.inMemory()
+                .withSystemProperties("spring.context.checkpoint=onRefresh")
+                .run(app -> assertThat(Apps.refusal(app)).hasMessageContaining("every restored copy"));
+    }
+
+    @Test
+    void theApplicationsOwnBeansGetIdsAsTheyStopAndStart() {
+        Apps.inMemory().withBean(DrawingLifecycle.class).run(app -> {
+            DrawingLifecycle bean = app.getBean(DrawingLifecycle.class);
+            // It is not injected, so that only the phases decide the order.
+            bean.ids = app.getBean(IdGenerator.class);
+            app.start();
+            app.stop();
+            app.start();
+            assertThat(bean.issued).hasSize(3).isSorted();
+        });
+    }
+
+    static class DrawingLifecycle implements Lifecycle {
+        private final List<Long> issued = new ArrayList<>();
+        private IdGenerator ids;
+
+        @Override
+        public void start() {
+            issued.add(ids.nextId());
+        }
+
+        @Override
+        public void stop() {
+            issued.add(ids.nextId());
+        }
+
+        @Override
+        public boolean isRunning() {
+            return issued.size() % 2 == 1;
         }
     }
 
