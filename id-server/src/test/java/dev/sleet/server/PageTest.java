@@ -290,7 +290,6 @@ class PageTest {
                 Math.floorMod(34 - LocalTime.now(ZoneOffset.UTC).getHour(), 24) - 12);
         String today = LocalDate.now(zone).format(DateTimeFormatter.ofPattern("yyyyMMdd", Locale.ROOT));
         String tomorrow = LocalDate.now(zone).plusDays(1).format(DateTimeFormatter.ofPattern("yyyyMMdd", Locale.ROOT));
-        database.execute("INSERT INTO id_number VALUES ('order', 1, 'A{date:yyyyMMdd}{n:6}', ?, '')", zone.getId());
         admin.createKey("order#" + today, 4_321, KeySettings.NONE);
         admin.createKey("order#" + tomorrow, 7, KeySettings.NONE);
         server.keys.numbers("order", "A{date:yyyyMMdd}{n:6}", zone).next();

@@ -15,6 +15,7 @@ import java.util.function.LongSupplier;
 public final class History implements IdListener {
     private static final int MOST_EVENTS = 100;
     private static final int MOST_MODES = 200;
+    private static final Duration SAME_MOMENT = Duration.ofSeconds(1);
 
     private final LongSupplier nanoTime;
     private final long startedAtNanos;
@@ -43,9 +44,14 @@ public final class History implements IdListener {
 
     @Override
     public synchronized void onEvent(IdEvent event) {
-        Raised raised = new Raised(++eventCount, uptime(), event);
         latest.onEvent(event);
-        append(events, raised, MOST_EVENTS);
+        Raised last = events.peekLast();
+        // The generator and the allocator each tell of what has happened to their database.
+        if (last == null
+                || !last.event().equals(event)
+                || uptime().minus(last.at()).compareTo(SAME_MOMENT) > 0) {
+            append(events, new Raised(++eventCount, uptime(), event), MOST_EVENTS);
+        }
     }
 
     /** Notes the present mode, if it is a new one. */
