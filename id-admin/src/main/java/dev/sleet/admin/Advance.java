@@ -106,7 +106,19 @@ final class Advance {
                 scope.skippedTables(),
                 problemsOf(namespaces, keys),
                 scope.warnings(),
-                margins.reasonsFor(sources));
+                reasons(sources));
+    }
+
+    private List<String> reasons(Set<Margins.Source> sources) {
+        List<String> reasons = new ArrayList<>(margins.reasonsFor(sources));
+        if (scope.isFenced(request)) {
+            reasons.add(
+                    "A key or a number's period that was created in the lost time has no row. If it is created again"
+                            + " within a day, it starts one allowance up.");
+        } else if (request.keys().isEmpty()) {
+            reasons.add("With no failover guard, whatever was created in the lost time has no row and is not covered.");
+        }
+        return reasons;
     }
 
     private List<OperatorLedger.Raise> raise(CounterTable table, List<String> names, boolean confirmed) {

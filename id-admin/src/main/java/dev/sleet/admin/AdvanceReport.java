@@ -13,7 +13,7 @@ import java.util.List;
  * @param skippedTables the tables of counters that are missing or cannot be read
  * @param problems sentences on what needs attention, such as a missing grant or a key that passes its maximum
  * @param warnings sentences on what may have been left out
- * @param reasons sentences that explain the margins
+ * @param reasons sentences that explain the margins, and what becomes of rows that were lost
  */
 public record AdvanceReport(
         boolean applied,

@@ -26,7 +26,7 @@ final class FleetRules {
     /** @param isOwnLease the leases of the process that asks, whose clock is judged by its status instead */
     static List<Finding> of(Overview fleet, BiPredicate<Namespace, Namespace.Worker> isOwnLease) {
         List<Finding> findings = new ArrayList<>();
-        ofGuard(fleet.guard().state(), fleet.guard().pauseCause()).ifPresent(findings::add);
+        ofGuard(fleet.guard().state(), fleet.guard().lastCause()).ifPresent(findings::add);
         boolean isComplete = fleet.lowKeys().size() < Overview.MOST_KEYS;
         findings.addAll(ofLowKeys(fleet.lowKeys().stream().filter(Key::isUsedUp).toList(), isComplete, "used up"));
         findings.addAll(ofLowKeys(
@@ -62,7 +62,7 @@ final class FleetRules {
         return findings;
     }
 
-    /** @param pauseCause null if there is no pause, or its cause is not known */
+    /** @param pauseCause that of the latest pause, or null if it is not known */
     static Optional<Finding> ofGuard(GuardStatus.State state, @Nullable String pauseCause) {
         String cause = pauseCause == null ? "" : pauseCause + " ";
         return switch (state) {

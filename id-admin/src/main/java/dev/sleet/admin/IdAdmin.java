@@ -185,8 +185,8 @@ public final class IdAdmin {
     }
 
     /**
-     * Raises counters, lanes and leases past what a restore has forgotten. It cannot be undone. If it fails half way,
-     * calling it again is safe, and only leaves larger gaps.
+     * Declares a fence: raises counters, lanes and leases past what a restore has forgotten, and waits out the pause of
+     * about 5 s. It cannot be undone. If it fails half way, calling it again is safe, and only leaves larger gaps.
      *
      * @throws IllegalArgumentException if a margin would rest on a guess
      * @throws SetupException if the account lacks a privilege, or the clocks disagree; nothing is written then

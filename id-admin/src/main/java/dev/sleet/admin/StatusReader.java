@@ -79,9 +79,13 @@ final class StatusReader {
                         .map(CeilingRow::name)
                         .toList()
                 : List.of();
+        String cause = reading.server().pause().cause();
         return new Guard(
                 reading.state(),
-                reading.isPaused() ? reading.server().pause().cause() : null,
+                cause.isEmpty() ? null : cause,
+                !cause.isEmpty() && reading.server().isFenced()
+                        ? Duration.ofMillis(reading.server().fence().lostMillis())
+                        : null,
                 row.generation(),
                 row.fencedAtMillis() == 0 ? null : Instant.ofEpochMilli(row.fencedAtMillis()),
                 OperatorLedger.isChangeUnnoticed(reading),

@@ -154,7 +154,7 @@ class FindingsTest {
                 new Namespace.Worker(3, "well", Duration.ofSeconds(1), left, Duration.ofSeconds(35)));
         Namespace namespace =
                 new Namespace("shop", ids.layout(), 992, now.plusSeconds(60), 1, now.plusSeconds(900), workers);
-        Guard guard = new Guard(GuardStatus.State.UNAVAILABLE, null, 3, now, false, List.of("a"));
+        Guard guard = new Guard(GuardStatus.State.UNAVAILABLE, null, null, 3, now, false, List.of("a"));
 
         List<Finding> findings = new Overview(
                         now,

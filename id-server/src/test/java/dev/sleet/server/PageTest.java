@@ -168,6 +168,7 @@ class PageTest {
 
         browser.awaitText("#guard-state", "On");
         assertThat(browser.text("#verdict")).doesNotContain("Needs attention now", "paused grants");
+        assertThat(browser.text("#guard")).contains("host=other", "a loss of");
     }
 
     @Test

@@ -23,9 +23,10 @@ import picocli.CommandLine.Option;
 @Command(
         name = "advance",
         description = {
-            "Raise counters past what a restore, or a failover that the guard did not cover, has forgotten.",
-            "Run it after the old database has stopped, and before any process can reach the new one. It raises every"
-                    + " key, lane and row of leaf_alloc, and keeps worker IDs from being claimed for one lease horizon."
+            "Fence the database for commits that it has lost, as after a restore.",
+            "The failover guard does this by itself when it notices a loss. Use this when it cannot, or when you know"
+                    + " better how much was lost. It raises every key, lane and row of leaf_alloc, puts worker IDs on"
+                    + " hold, makes running processes drop their buffers, and pauses grants for about 5 s."
                     + " It is a dry run without --yes. A raise cannot be undone."
         },
         footer = {"%nExample:", "  sleet advance --lost 2h --yes"})
@@ -61,13 +62,22 @@ public final class AdvanceCommand implements Callable<Integer> {
             description = "Raise each key by exactly this, in place of those four.")
     private @Nullable Long margin;
 
-    @Option(names = "--key", paramLabel = "KEY", description = "Raise only this key, and no lane. It can be repeated.")
+    @Option(
+            names = "--key",
+            paramLabel = "KEY",
+            description = "Raise only this key, with no fence. It can be repeated.")
     private List<String> only = new ArrayList<>();
 
-    @Option(names = "--lease-horizon", paramLabel = "TIME", description = "The generators' largest. Default: 10m.")
+    @Option(
+            names = "--lease-horizon",
+            paramLabel = "TIME",
+            description = "The generators' largest, if the database has not recorded it. Default: 10m.")
     private Duration leaseHorizon = AdvanceRequest.EMPTY.leaseHorizon();
 
-    @Option(names = "--max-clock-skew", paramLabel = "TIME", description = "The generators' largest. Default: 10s.")
+    @Option(
+            names = "--max-clock-skew",
+            paramLabel = "TIME",
+            description = "The generators' largest, if the database has not recorded it. Default: 10s.")
     private Duration maxClockSkew = AdvanceRequest.EMPTY.maxClockSkew();
 
     @Option(names = "--yes", description = "Make the changes.")
@@ -131,15 +141,11 @@ public final class AdvanceCommand implements Callable<Integer> {
             }
             table.print(terminal, "  ");
             terminal.print("");
-            report.reasons().forEach(terminal::print);
         }
         report.skippedTables()
                 .forEach(table ->
                         terminal.print("Left out: " + table + ", which is missing or not open to this account."));
-        if (only.isEmpty()) {
-            terminal.print(
-                    "A key, a number's period or a namespace that was created in the lost time has no row, and is not covered.");
-        }
+        report.reasons().forEach(terminal::print);
         report.problems().forEach(problem -> terminal.print("WARNING: " + Terminal.escape(problem)));
         if (report.applied()) {
             terminal.print("\nDone.");
@@ -159,9 +165,8 @@ public final class AdvanceCommand implements Callable<Integer> {
                     String.valueOf(change.leasesEnded()));
         }
         table.print(terminal, "  ");
-        terminal.print("\nA forgotten lease can run " + Figures.duration(leaseHorizon.plus(maxClockSkew))
-                + " more: the horizon and the allowed skew. Until then, a");
-        terminal.print("process with no lease uses the lane. The lane moves on "
-                + Figures.duration(maxClockSkew.multipliedBy(2)) + ", twice the skew, which shows in its IDs' time.\n");
+        terminal.print(
+                "\nUntil a forgotten lease must have run out, a process with no lease uses the lane. The lane's move");
+        terminal.print("shows in the time of its IDs.\n");
     }
 }

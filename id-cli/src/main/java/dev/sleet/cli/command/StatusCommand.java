@@ -111,6 +111,11 @@ public final class StatusCommand implements Callable<Integer> {
                         "uncovered keys",
                         guard.uncoveredKeys().isEmpty() ? "none" : String.join(", ", guard.uncoveredKeys()))
                 .print(terminal, "  ");
+        if (guard.lastCause() != null) {
+            Duration lost = guard.lostTime();
+            terminal.print("  The latest pause: " + Terminal.escape(guard.lastCause())
+                    + (lost == null ? "" : " The fence allows for a loss of " + Figures.duration(lost) + "."));
+        }
         if (guard.fencePending()) {
             terminal.print("  The server has changed. The next process to connect will fence it.");
         }

@@ -22,11 +22,15 @@ import java.util.TreeMap;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Execution(ExecutionMode.CONCURRENT)
 class AdvanceTest {
     private static final List<String> TABLES = List.of("id_namespace", "id_worker", "id_segment", "leaf_alloc");
+    private static final String LANE_COUNTER = "SELECT next_value FROM id_segment WHERE name = '@default'";
     private static final String LEAF_ALLOC =
             "CREATE TABLE leaf_alloc (biz_tag VARCHAR(128) PRIMARY KEY, max_id BIGINT NOT NULL, step INT NOT NULL)";
 
@@ -55,6 +59,7 @@ class AdvanceTest {
         Map<String, LongStream.Builder> issued = new HashMap<>();
         Map<String, IdGenerator> running = startProcess();
         draw(running, issued);
+        long lostLaneEnd = db.queryLong(LANE_COUNTER);
         long lostLeaseEnd = db.queryLong("SELECT MAX(reserved_until) FROM id_worker");
 
         for (String table : TABLES) {
@@ -66,6 +71,8 @@ class AdvanceTest {
                     .succeeded();
             assertThat(db.queryLong("SELECT held_until FROM id_namespace")).isGreaterThanOrEqualTo(lostLeaseEnd);
         }
+        // A segment starts where its request's wait puts it, so two in the same stretch of the lane need not meet.
+        assertThat(db.queryLong(LANE_COUNTER) >= lostLaneEnd).isEqualTo(advanced);
         Map<String, IdGenerator> fresh = startProcess();
         for (int round = 0; round < 3; round++) {
             draw(fresh, issued);
@@ -75,8 +82,10 @@ class AdvanceTest {
         Map<String, Boolean> repeats = new TreeMap<>();
         issued.forEach(
                 (source, ids) -> repeats.put(source, ids.build().distinct().count() < 7 * 5_000));
-        assertThat(repeats)
-                .isEqualTo(Map.of("key", !advanced, "leaf", !advanced, "lease", !advanced, "lane", !advanced));
+        assertThat(repeats).containsAllEntriesOf(Map.of("key", !advanced, "leaf", !advanced, "lease", !advanced));
+        if (advanced) {
+            assertThat(repeats).containsEntry("lane", false);
+        }
     }
 
     @Test
@@ -99,14 +108,12 @@ class AdvanceTest {
 
     @Test
     void workerIdsAreClaimedAgainAfterTheHoldAndAboveIt() {
-        Run.on(db, "next").succeeded();
+        shortLeases().build().close();
         Run.on(db, "advance", "--yes", "--lease-horizon", "300ms", "--max-clock-skew", "1s")
                 .succeeded();
         long heldUntil = db.queryLong("SELECT held_until FROM id_namespace");
 
-        HybridIdGenerator ids = HybridIdGenerator.builder(connect())
-                .renewEvery(Duration.ofMillis(50))
-                .build();
+        HybridIdGenerator ids = shortLeases().build();
 
         await().atMost(Duration.ofMinutes(1)).until(() -> ids.status().worker().isPresent());
         assertThat(db.queryLong("SELECT reserved_from FROM id_worker WHERE token IS NOT NULL"))
@@ -218,15 +225,14 @@ class AdvanceTest {
     }
 
     @Test
-    void refusesAHoldShorterThanALeaseOfUpToADay() {
+    void holdsForAsLongAsAStoredLeaseAndSaysWhatBecomesOfLostRows() {
         Run.on(db, "next").succeeded();
         db.execute("UPDATE id_worker SET token = 't', reserved_until = last_seen + 3600000");
 
-        Run.on(db, "advance", "--yes").failed(ExitCode.NEEDS_CHANGE, "lease horizon of 3600s");
-        assertThat(db.queryLong("SELECT held_until FROM id_namespace")).isZero();
-        Run.on(db, "advance", "--yes", "--lease-horizon", "3600s").succeeded();
-        db.execute("UPDATE id_worker SET reserved_until = last_seen + 90000000");
-        Run.on(db, "advance", "--yes").succeeded();
+        assertThat(Run.on(db, "advance", "--yes").succeeded().out()).contains("starts one allowance up");
+
+        assertThat(db.queryLong("SELECT held_until FROM id_namespace"))
+                .isGreaterThanOrEqualTo(db.queryLong("SELECT reserved_until FROM id_worker"));
     }
 
     @Test
@@ -237,6 +243,13 @@ class AdvanceTest {
                         .out())
                 .contains("give the step");
         assertThat(Run.on(db, "advance", "--step", "9").succeeded().out()).doesNotContain("give the step");
+    }
+
+    private HybridIdGenerator.Builder shortLeases() {
+        return HybridIdGenerator.builder(connect())
+                .leaseHorizon(Duration.ofSeconds(8))
+                .maxClockSkew(Duration.ofSeconds(1))
+                .renewEvery(Duration.ofMillis(200));
     }
 
     private Map<String, IdGenerator> startProcess() {

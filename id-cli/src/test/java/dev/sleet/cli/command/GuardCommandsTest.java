@@ -40,8 +40,10 @@ class GuardCommandsTest {
                     .contains("paused grants. It has restarted.")
                     .doesNotContain("CRITICAL");
 
-            db.execute("UPDATE id_server SET changes = 9, fenced_at = 60000, cause = 'It was a, and is now b.'");
-            assertThat(Run.on(db, "status").out()).contains("CRITICAL", "keeps changing", "It was a, and is now b.");
+            db.execute(
+                    "UPDATE id_server SET changes = 9, fenced_at = 60000, lost_ms = 120000, cause = 'It was a, and is now b.'");
+            assertThat(Run.on(db, "status").out())
+                    .contains("CRITICAL", "keeps changing", "It was a, and is now b.", "a loss of 2 min");
         }
     }
 

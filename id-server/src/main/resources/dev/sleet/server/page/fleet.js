@@ -71,8 +71,9 @@ export function showGuard(guard, reading) {
     ['Max lost time', duration(guard.maxLostMillis)],
     ['Generation', count(guard.generation)],
     ['Last fence', guard.lastChangeAgeMillis == null ? 'never' : ago(guard.lastChangeAgeMillis + reading.ageMillis)],
+    guard.lostMillis != null && ['It allows for a loss of', duration(guard.lostMillis)],
     guard.fencePending && ['New server', marked('not fenced yet', 'warning')],
     ['Uncovered keys', guard.uncoveredKeys.length > 0 ? marked(firstNames(guard.uncoveredKeys), 'warning') : 'none'],
     ['Region', guard.regionCount > 1 ? `${guard.region} of ${guard.regionCount}` : 'none'],
-  ]));
+  ]), guard.lastCause && element('p', { class: 'quiet' }, `The latest pause: ${guard.lastCause}`));
 }

@@ -160,6 +160,10 @@ final class StatusJson {
                 .put("state", guard.state())
                 .put("generation", guard.generation())
                 .put("lastChangeAgeMillis", millisBetween(guard.lastChange(), overview.databaseTime()))
+                .put("lastCause", guard.lastCause())
+                .put(
+                        "lostMillis",
+                        guard.lostTime() == null ? null : guard.lostTime().toMillis())
                 .put("fencePending", guard.fencePending())
                 .put("uncoveredKeys", guard.uncoveredKeys())
                 .put("maxLostMillis", settings.maxLostTime().toMillis())
