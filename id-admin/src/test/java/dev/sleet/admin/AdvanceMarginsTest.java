@@ -29,13 +29,14 @@ class AdvanceMarginsTest {
         use("quiet", 100);
         use("busy", 400_000);
         on.db().execute("UPDATE id_ceiling SET window_start = window_start - 86400000");
-        long busyCeiling = on.db().queryLong("SELECT ceiling_value FROM id_ceiling WHERE name = 'busy'");
+        long busyHeadroom = on.db().queryLong("SELECT headroom FROM id_ceiling WHERE name = 'busy'");
 
         AdvanceReport report = admin.advance(TWO_HOURS);
 
+        // Ten headrooms, and ten times the use in six windows of 20 minutes.
         assertThat(report.assumed()).isFalse();
-        assertThat(admin.key("quiet").next()).isEqualTo(1_000_001 + 10 * 6 * 100);
-        assertThat(admin.key("busy").next()).isEqualTo(busyCeiling + 10 * 6 * 400_000);
+        assertThat(admin.key("quiet").next()).isEqualTo(101 + 10 * 1_000_000 + 10 * 6 * 100);
+        assertThat(admin.key("busy").next()).isEqualTo(400_001 + 10 * busyHeadroom + 10 * 6 * 400_000);
     }
 
     @Test
