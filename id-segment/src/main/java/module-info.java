@@ -21,6 +21,7 @@ module dev.sleet.segment {
     exports dev.sleet.segment.internal.ledger to
             dev.sleet.admin;
     exports dev.sleet.segment.internal.database to
+            dev.sleet.spring,
             dev.sleet.hybrid,
             dev.sleet.admin;
     exports dev.sleet.segment.internal.runtime to
@@ -33,5 +34,6 @@ module dev.sleet.segment {
     exports dev.sleet.segment.internal.keys to
             dev.sleet.admin;
     exports dev.sleet.segment.internal.store.jdbc to
+            dev.sleet.spring,
             dev.sleet.admin;
 }

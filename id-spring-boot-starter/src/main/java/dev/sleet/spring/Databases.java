@@ -1,7 +1,6 @@
 package dev.sleet.spring;
 
 import dev.sleet.core.SetupException;
-import dev.sleet.core.internal.Require;
 import dev.sleet.segment.IdDatabase;
 import dev.sleet.segment.ManualTime;
 import dev.sleet.segment.internal.database.Backend;
@@ -113,7 +112,9 @@ final class Databases {
         if (url == null || url.isBlank()) {
             throw new SetupException("Sleet has no database, as spring.datasource.url is not set. " + CHOICES);
         }
-        Builders.set(prefix + ".max-connections", () -> Require.between("maxConnections", maxConnections, 1, 64));
+        Builders.require(
+                maxConnections >= 1 && maxConnections <= 64,
+                prefix + ".max-connections=" + maxConnections + " must be between 1 and 64.");
         // Boot gives these a login of its own choosing, so an attempt would be refused for the wrong reason.
         Builders.require(
                 !EMBEDDED_URL.matcher(url).lookingAt(),
