@@ -33,6 +33,7 @@ final class EmbeddedMariaDb {
                 .setDeletingTemporaryBaseAndDataDirsOnShutdown(false)
                 .setSecurityDisabled(false)
                 .addArg("--init-file=" + createAccount)
+                .addArg("--tmpdir=" + directory.path())
                 .addArg("--user=" + System.getProperty("user.name"))
                 .addArg("--bind-address=" + Server.LOOPBACK)
                 .addArg("--max-connections=2000")

@@ -38,6 +38,8 @@ public final class MariaDbProcess extends DatabaseProcess {
                 "--basedir=" + EmbeddedMariaDb.home(),
                 "--datadir=" + dataDirectory(),
                 "--init-file=" + directory().resolve("init.sql"),
+                // A server that starts deletes every temporary table that it finds there.
+                "--tmpdir=" + directory(),
                 "--socket=" + directory().resolve("socket"),
                 "--bind-address=" + Server.LOOPBACK,
                 "--port=" + port(),

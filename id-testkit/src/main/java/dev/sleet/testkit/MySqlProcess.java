@@ -65,6 +65,7 @@ public final class MySqlProcess extends DatabaseProcess {
                 "--bind-address=" + Server.LOOPBACK,
                 "--port=" + port(),
                 "--server-id=" + port(),
+                "--tmpdir=" + directory(),
                 "--socket=" + directory().resolve("socket"),
                 "--init-file=" + directory().resolve("init.sql"),
                 "--mysqlx=OFF",

@@ -46,6 +46,9 @@ final class Guard implements Lifecycle.Client {
     /** Only a poll whose reply was dropped, as on a full heap, takes so long. */
     private static final Duration OVERDUE_AFTER = Duration.ofSeconds(30);
 
+    /** MySQL's dumps create a table, and only then lock and fill it. A row that a report put in would stop the restore. */
+    private static final Duration TIME_TO_FILL_A_TABLE = Duration.ofSeconds(1);
+
     private static final int MOST_REMEMBERED_TOKENS = 16;
 
     private final Transactions transactions;
@@ -71,6 +74,7 @@ final class Guard implements Lifecycle.Client {
     private Region region = Region.WHOLE;
     private long tokenSeenAtNanos;
     private boolean isLate;
+    private boolean tablesWereReplaced;
 
     Guard(Transactions transactions, Timeline timeline, Lifecycle lifecycle, Holdings holdings) {
         this.transactions = transactions;
@@ -224,7 +228,7 @@ final class Guard implements Lifecycle.Client {
                 announcements.add(events::announceLateness);
             }
             announcements.add(() -> events.announce(before, found));
-            if (hasReported(found.server().token())) {
+            if (hasReported(found.server().token()) || isRestoreUnderWay()) {
                 finish(null);
             } else {
                 report(found.server().token());
@@ -295,6 +299,7 @@ final class Guard implements Lifecycle.Client {
             tokenSeenAtNanos = timeline.nanoTime();
             reportedToken = null;
             isLate = false;
+            tablesWereReplaced = before != null && GuardRules.hasOtherTables(before.name(), found.name());
             unsentPages = Report.pagesOf(holdings, region);
         }
         if (!found.region().equals(Region.WHOLE)) {
@@ -320,6 +325,10 @@ final class Guard implements Lifecycle.Client {
     /** Returns whether the database has granted nothing since a time at which it knew all that this process held. */
     private synchronized boolean isOnTime(GuardReading found) {
         return found.isPaused() && earlierTokens.contains(found.server().previousToken());
+    }
+
+    private synchronized boolean isRestoreUnderWay() {
+        return tablesWereReplaced && timeline.nanoTime() - tokenSeenAtNanos < TIME_TO_FILL_A_TABLE.toNanos();
     }
 
     private synchronized Report.@Nullable Page nextPage() {

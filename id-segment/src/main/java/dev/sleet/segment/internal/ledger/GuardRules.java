@@ -39,6 +39,13 @@ final class GuardRules {
                         && (found.name().isDurable() || !server.seen().isDurable()));
     }
 
+    /** Returns whether the name has changed while the server kept running, as it does when a dump is restored. */
+    static boolean hasOtherTables(ServerName before, ServerName now) {
+        return before.member().equals(now.member())
+                && before.start().equals(now.start())
+                && !before.parts().equals(now.parts());
+    }
+
     /** Returns the rows as they have to be. Those are mostly the same rows. */
     static GuardReading next(GuardReading found, String newToken) {
         if (!found.isOn()) {

@@ -87,9 +87,9 @@ final class Report {
         if (losses.isEmpty()) {
             return;
         }
-        // The page may have changed the guard's own row.
+        // The page may have changed the guard's own row, or have written to a table that a restore has just created.
         GuardReading guard = attempt.tables().guard().read();
-        if (!guard.server().token().equals(found.server().token())) {
+        if (!guard.server().token().equals(found.server().token()) || !GuardRules.isUpToDate(guard)) {
             throw attempt.tables().conflict("id_server");
         }
         boolean isFenced = guard.server().isFenced();
