@@ -29,13 +29,17 @@ final class Findings {
     private long otherFailedCalls;
 
     /** Consecutive IDs that one service was given. */
-    record Range(String service, Source source, long first, long last) {}
+    record Range(String service, Source source, int round, long first, long last) {
+        Range(String service, Source source, long first, long last) {
+            this(service, source, 0, first, last);
+        }
+    }
 
-    private record Caller(String service, Source source) {}
+    private record Caller(String service, Source source, int round) {}
 
     synchronized void issued(Range range) {
         ranges.add(range);
-        Long before = lastIds.put(new Caller(range.service(), range.source()), range.last());
+        Long before = lastIds.put(new Caller(range.service(), range.source(), range.round()), range.last());
         if (before != null && range.first() <= before) {
             breach("IDs fell from " + before + " to " + range);
         }
@@ -89,7 +93,7 @@ final class Findings {
         Map<String, Long> repeats = new TreeMap<>();
         List<String> examples = new ArrayList<>();
         Map<String, List<Range>> spaces =
-                ranges.stream().collect(groupingBy(range -> range.source().space(), TreeMap::new, toList()));
+                ranges.stream().collect(groupingBy(range -> range.source().space(range.round()), TreeMap::new, toList()));
         for (Map.Entry<String, List<Range>> space : spaces.entrySet()) {
             List<Range> issued = space.getValue();
             ids += issued.stream()
@@ -97,7 +101,7 @@ final class Findings {
                     .sum();
             Overlaps overlaps = Overlaps.among(
                     issued.stream().mapToLong(Range::first), issued.stream().mapToLong(Range::last));
-            repeats.put(space.getKey(), overlaps.count());
+            repeats.merge(issued.get(0).source().space(0), overlaps.count(), Long::sum);
             overlaps.lowest().ifPresent(id -> examples.add(describeRepeat(id, issued)));
         }
         return new Verdict(

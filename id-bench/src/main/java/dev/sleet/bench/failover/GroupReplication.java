@@ -86,7 +86,7 @@ public final class GroupReplication implements Callable<Integer> {
             running.forEach(Service::shutDown);
 
             findings.tell("rows at the end: " + Rows.of(survivor.sameAs(database)));
-            GuardRow.requireFences(0, survivor.sameAs(database), findings);
+            GuardRow.requireNoFence(survivor.sameAs(database), findings);
         }
         return findings;
     }

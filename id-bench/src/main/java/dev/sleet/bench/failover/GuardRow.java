@@ -10,11 +10,15 @@ final class GuardRow {
         database.execute("UPDATE id_guard SET enabled = 0");
     }
 
-    /** Records a breach unless the guard has fenced exactly this often. Too many fences would soon suspend it. */
-    static void requireFences(int expected, TestDatabase database, Findings findings) {
+    static long generation(TestDatabase database) {
+        return database.queryLong("SELECT generation FROM id_guard");
+    }
+
+    /** Records a breach unless the guard has been in use, and has never fenced. */
+    static void requireNoFence(TestDatabase database, Findings findings) {
         long generation = database.queryLong("SELECT generation FROM id_guard WHERE server_identity IS NOT NULL");
-        if (generation != expected) {
-            findings.breach("the guard has fenced " + generation + " times, in place of " + expected);
+        if (generation != 0) {
+            findings.breach("the guard has fenced " + generation + " times, though nothing was lost");
         }
     }
 }

@@ -2,8 +2,10 @@ package dev.sleet.bench.failover;
 
 /** What a service tells the run, one line each. The fields are separated by tabs, and the first is the kind. */
 enum Note {
-    /** Consecutive IDs were issued: the source, the first and the last. */
+    /** Consecutive IDs were issued: the source, the round, the first and the last. */
     IDS,
+    /** A single call and a batch have both succeeded: the source. */
+    SERVED,
     /** The generator gained or lost its lease: whether it has one. */
     LEASE,
     /** A call failed: the source, whether it was a generator that held a lease, and the exception. */

@@ -4,5 +4,6 @@ package dev.sleet.bench.failover;
 enum Order {
     SURGE,
     CALM,
-    DRAW_RARE
+    /** Followed by a source and a round. */
+    DRAW
 }

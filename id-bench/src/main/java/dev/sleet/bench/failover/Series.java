@@ -2,32 +2,29 @@ package dev.sleet.bench.failover;
 
 import dev.sleet.bench.Login;
 import dev.sleet.testkit.Patience;
-import dev.sleet.testkit.ReplicatedPair;
 import dev.sleet.testkit.TestDatabase;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 
 /**
- * A few lossy failovers of one Sleet database, one after another. Nobody acts as Sleet's operator: the run only promotes
- * the replica and moves the database's address, as an automatic failover would.
+ * Losses of one kind on one Sleet database, one after another. Nobody acts as Sleet's operator: the run only brings a
+ * server back and moves the database's address.
  */
 final class Series {
-    /** The guard stops fencing when the server has changed more often than this in ten minutes. */
-    static final int MOST_FAILOVERS = 3;
+    /** How many services run between two losses. One more starts in each lost time, and one after it. */
+    private static final int STANDING_SERVICES = 2;
 
-    /** How many services run before the lost time, how many start during it, and how many after it. */
-    private static final int SERVICES_PER_PHASE = 2;
-
-    private static final Duration LONGEST_EXTRA_LAG = Duration.ofSeconds(4);
-    private static final Duration LONGEST_EXTRA_OUTAGE = Duration.ofSeconds(2);
+    private static final Duration LONGEST_EXTRA_LAG = Duration.ofSeconds(3);
 
     /** How long a new holder of a worker ID draws beside the services that were cut off. */
     private static final Duration SIDE_BY_SIDE = Duration.ofSeconds(2);
 
-    private final ReplicatedPair pair;
+    private final Plan plan;
+    private final Topology topology;
     private final TestDatabase database;
     private final Services services;
     private final Findings findings;
@@ -35,91 +32,116 @@ final class Series {
     private final List<Service> connected = new ArrayList<>();
     private final List<Service> cutOff = new ArrayList<>();
 
-    /** What becomes of a service when the primary dies. */
+    record Plan(Product product, Loss loss, int losses, boolean isGuarded) {}
+
+    /**
+     * What one loss cost.
+     *
+     * @param lostTime the span of the commits that were lost
+     * @param coldKeyWait from when the database took writes again until a running service had a value of a key that it
+     *     had not loaded before
+     */
+    record Outcome(Duration lostTime, Duration coldKeyWait) {}
+
+    /** What becomes of a service when the commits are lost. */
     private enum Fate {
         RECONNECTS,
         DIES,
         IS_CUT_OFF
     }
 
-    private Series(ReplicatedPair pair, Services services, Findings findings, RandomGenerator random) {
-        this.pair = pair;
-        this.database = pair.primary().createDatabase();
+    private Series(Plan plan, Topology topology, Services services, Findings findings, RandomGenerator random) {
+        this.plan = plan;
+        this.topology = topology;
+        this.database = topology.primary().createDatabase();
         this.services = services;
         this.findings = findings;
         this.random = random;
     }
 
-    /** Runs the failovers on a new database of the pair, and returns how much time each lost. */
-    static List<Duration> run(
-            ReplicatedPair pair, int failovers, boolean guarded, RandomGenerator random, Findings findings)
+    static void run(Plan plan, RandomGenerator random, Findings findings, Consumer<Outcome> outcomes)
             throws IOException, InterruptedException {
-        try (Services services = new Services(findings)) {
-            Series series = new Series(pair, services, findings, random);
-            series.start(guarded);
-            List<Duration> lostTimes = new ArrayList<>();
-            for (int number = 1; number <= failovers; number++) {
-                if (number > 1) {
-                    pair.replaceReplica();
-                }
-                lostTimes.add(series.failOver(number));
-                if (guarded) {
-                    GuardRow.requireFences(number, series.onPrimary(), findings);
-                }
+        try (Topology topology = plan.loss().start(plan.product());
+                Services services = new Services(findings)) {
+            Series series = new Series(plan, topology, services, findings, random);
+            series.start();
+            for (int round = 1; round <= plan.losses(); round++) {
+                outcomes.accept(series.loseCommits(round));
             }
             series.finish();
-            return lostTimes;
         }
     }
 
-    /** The guard's promise is for keys that were in use before the lost time, so every key is drawn from here. */
-    private void start(boolean guarded) throws IOException {
+    private void start() throws IOException {
         Login.migrated(database);
-        if (!guarded) {
+        database.execute("CREATE TABLE mark (loss INTEGER PRIMARY KEY)");
+        if (!plan.isGuarded()) {
             GuardRow.switchOff(database);
         }
         Services.prepare(database);
-        launch("from the start").forEach(Service::awaitServing);
-        connected.get(0).drawRare();
+        for (int i = 0; i < STANDING_SERVICES; i++) {
+            launch("from the start");
+        }
+        connected.forEach(Service::awaitServing);
+        connected.get(0).draw(Source.RARE, 0);
     }
 
-    private Duration failOver(int number) throws IOException, InterruptedException {
-        // The promise does not cover the loss of the previous failover's fence.
-        pair.awaitCaughtUp();
-        pair.stopReplicating();
-        long lagBeganNanos = System.nanoTime();
-        findings.tell("failover " + number + ": the replica begins to lag");
-        connected.forEach(service -> service.order(Order.SURGE));
-        List<Service> startedInLostTime = launch("in lost time " + number);
-        startedInLostTime.forEach(Service::awaitServing);
-        Service witness = startedInLostTime.get(0);
-        witness.drawRare();
-        sleepUpTo(LONGEST_EXTRA_LAG);
+    private Outcome loseCommits(int round) throws IOException, InterruptedException {
+        long generation = GuardRow.generation(onPrimary());
+        topology.beginLostTime(onPrimary());
+        long lostFromNanos = System.nanoTime();
+        onPrimary().execute("INSERT INTO mark VALUES (?)", round);
+        Service witness = drawInLostTime(round);
 
-        findings.tell("rows on the primary: " + Rows.of(onPrimary()));
-        findings.tell("rows on the replica: " + Rows.of(pair.replica().sameAs(database)));
-        pair.primary().kill();
-        Duration lost = Duration.ofNanos(System.nanoTime() - lagBeganNanos);
-        // One service always keeps grants that only the dead server knew of, and never tells the new one.
-        List.copyOf(connected).forEach(service -> meet(service.equals(witness) ? Fate.IS_CUT_OFF : anyFate(), service));
-        List<Service> startedAfter = launch("after failover " + number);
-        sleepUpTo(LONGEST_EXTRA_OUTAGE);
-        pair.promote();
-        connected.forEach(service -> service.turnTo(pair.primary()));
-        findings.tell("the replica is promoted, and has lost " + lost.toMillis() + " ms");
+        findings.tell("rows before loss " + round + ": " + Rows.of(onPrimary()));
+        Service survivor = connected.get(0);
+        if (!plan.loss().needsSurvivors(plan.product())) {
+            // The witness keeps grants that the database has forgotten, and never reports them.
+            meet(Fate.IS_CUT_OFF, witness);
+            meet(Fate.values()[random.nextInt(Fate.values().length)], connected.get(1));
+        }
+        Duration lostTime = since(lostFromNanos);
+        topology.goBack();
+        long backAtNanos = System.nanoTime();
+        connected.forEach(service -> service.turnTo(topology.primary()));
+        findings.tell("loss " + round + ": the database is back");
+        // Commits are lost from the end, and each grant of the lost time came after the mark.
+        if (onPrimary().queryLong("SELECT COUNT(*) FROM mark WHERE loss = ?", round) != 0) {
+            findings.breach("loss " + round + " lost no commit");
+        }
 
-        drawUntilAWorkerIdIsClaimed(startedAfter);
+        Service newcomer = launch("after loss " + round);
+        survivor.draw(Source.NEW_KEY, round);
+        Duration coldKeyWait = since(backAtNanos);
+        drawAfterTheLoss(newcomer, round);
+        if (plan.isGuarded() && GuardRow.generation(onPrimary()) <= generation) {
+            findings.breach("loss " + round + " was not fenced");
+        }
         retireSurplus();
-        return lost;
+        return new Outcome(lostTime, coldKeyWait);
     }
 
-    private void drawUntilAWorkerIdIsClaimed(List<Service> newcomers) throws InterruptedException {
+    /** Returns the witness: a service whose lease and segments were all granted in the lost time. */
+    private Service drawInLostTime(int round) throws IOException, InterruptedException {
+        connected.forEach(service -> service.order(Order.SURGE));
+        Service witness = launch("in lost time " + round);
+        witness.awaitServing();
+        witness.draw(Source.RARE, 0);
+        witness.draw(Source.NEW_KEY, round);
+        witness.draw(Source.NEW_NUMBER, round);
+        Patience.await(witness + " to claim a worker ID", witness::holdsLease);
+        Thread.sleep(random.nextLong(LONGEST_EXTRA_LAG.toMillis()));
+        return witness;
+    }
+
+    private void drawAfterTheLoss(Service newcomer, int round) throws InterruptedException {
+        newcomer.draw(Source.NEW_KEY, round);
+        newcomer.draw(Source.NEW_NUMBER, round);
         connected.forEach(Service::awaitServing);
         connected.forEach(service -> service.order(Order.CALM));
-        Patience.await(
-                "a new service to claim a worker ID", () -> newcomers.stream().anyMatch(Service::holdsLease));
+        Patience.await(newcomer + " to claim a worker ID", newcomer::holdsLease);
         Thread.sleep(SIDE_BY_SIDE.toMillis());
-        findings.tell("rows on the new primary: " + Rows.of(onPrimary()));
+        findings.tell("rows after loss " + round + ": " + Rows.of(onPrimary()));
     }
 
     private void meet(Fate fate, Service service) {
@@ -138,37 +160,28 @@ final class Series {
     private void retireSurplus() {
         cutOff.forEach(Service::kill);
         cutOff.clear();
-        while (connected.size() > SERVICES_PER_PHASE) {
+        while (connected.size() > STANDING_SERVICES) {
             connected.remove(random.nextInt(connected.size())).shutDown();
         }
     }
 
     /** Every grant of the rare key since the start has been lost, so this one has to clear them all. */
     private void finish() throws IOException {
-        Service last = services.launch("at the end", onPrimary());
-        connected.add(last);
-        last.drawRare();
+        launch("at the end").draw(Source.RARE, 0);
         connected.forEach(Service::shutDown);
     }
 
-    private List<Service> launch(String role) throws IOException {
-        List<Service> started = new ArrayList<>();
-        for (int i = 0; i < SERVICES_PER_PHASE; i++) {
-            started.add(services.launch(role, onPrimary()));
-        }
-        connected.addAll(started);
-        return started;
+    private Service launch(String role) throws IOException {
+        Service service = services.launch(role, onPrimary());
+        connected.add(service);
+        return service;
     }
 
     private TestDatabase onPrimary() {
-        return pair.primary().sameAs(database);
+        return topology.primary().sameAs(database);
     }
 
-    private Fate anyFate() {
-        return Fate.values()[random.nextInt(Fate.values().length)];
-    }
-
-    private void sleepUpTo(Duration longest) throws InterruptedException {
-        Thread.sleep(random.nextLong(longest.toMillis()));
+    private static Duration since(long nanos) {
+        return Duration.ofNanos(System.nanoTime() - nanos);
     }
 }

@@ -69,16 +69,17 @@ final class Service implements AutoCloseable {
     void awaitServing() {
         servedBy.clear();
         for (Source source : Source.values()) {
-            if (source != Source.RARE) {
+            if (source.isSteady()) {
                 awaitIdFrom(source);
             }
         }
     }
 
-    void drawRare() {
-        servedBy.remove(Source.RARE);
-        order(Order.DRAW_RARE);
-        awaitIdFrom(Source.RARE);
+    /** Returns once the service has an ID from a source that is not steady. */
+    void draw(Source source, int round) {
+        servedBy.remove(source);
+        orders.println(Order.DRAW + " " + source + " " + round);
+        awaitIdFrom(source);
     }
 
     /** Sends the service's new connections to this server, as when the database's address moves. */
@@ -144,9 +145,9 @@ final class Service implements AutoCloseable {
         switch (Note.valueOf(fields[0])) {
             case IDS -> {
                 Source source = Source.valueOf(fields[1]);
-                findings.issued(new Findings.Range(name, source, Long.parseLong(fields[2]), Long.parseLong(fields[3])));
-                servedBy.add(source);
+                findings.issued(new Findings.Range(name, source, Integer.parseInt(fields[2]), Long.parseLong(fields[3]), Long.parseLong(fields[4])));
             }
+            case SERVED -> servedBy.add(Source.valueOf(fields[1]));
             case LEASE -> holdsLease = Boolean.parseBoolean(fields[1]);
             case FAILED -> findings.failed(name, Boolean.parseBoolean(fields[2]), fields[3]);
             case EVENT -> findings.event(name, fields[1], fields[2]);

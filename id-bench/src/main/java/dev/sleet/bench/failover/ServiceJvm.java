@@ -5,16 +5,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.sleet.bench.Login;
 import dev.sleet.core.IdGenerator;
 import dev.sleet.core.IdListener;
+import dev.sleet.core.SetupException;
 import dev.sleet.core.UnavailableException;
 import dev.sleet.hybrid.HybridIdGenerator;
 import dev.sleet.segment.IdDatabase;
+import dev.sleet.segment.NumberGenerator;
 import dev.sleet.segment.SegmentAllocator;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.time.Duration;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 
@@ -27,7 +29,7 @@ final class ServiceJvm {
 
     private static final Duration MAX_CLOCK_SKEW = Duration.ofSeconds(1);
     private static final Duration RENEW_EVERY = Duration.ofSeconds(2);
-    private static final Duration RETRY_START_EVERY = Duration.ofMillis(300);
+    private static final Duration RETRY_EVERY = Duration.ofMillis(100);
     private static final IdListener LISTENER = event -> Note.EVENT.tell(event.code(), event.message());
 
     private final SegmentAllocator segments;
@@ -39,7 +41,7 @@ final class ServiceJvm {
 
     private ServiceJvm(IdDatabase database, Duration segmentLifetime, int firstWorker) {
         this.segments = SegmentAllocator.builder(database)
-                .segmentLifetime(segmentLifetime)
+                .segmentLifetime(segmentLifetime).autoCreateKeys(true)
                 .listener(LISTENER)
                 .build();
         this.generator = generatorOn(database)
@@ -60,8 +62,8 @@ final class ServiceJvm {
             try (IdDatabase database = login.open()) {
                 new ServiceJvm(database, Duration.parse(args[0]), Integer.parseInt(args[1])).serve();
                 return;
-            } catch (UnavailableException notYet) {
-                Thread.sleep(RETRY_START_EVERY.toMillis());
+            } catch (UnavailableException | SetupException notYet) {
+                Thread.sleep(RETRY_EVERY.toMillis());
             }
         }
     }
@@ -76,16 +78,19 @@ final class ServiceJvm {
 
     private void serve() throws IOException, InterruptedException {
         List<Thread> callers = new ArrayList<>();
-        for (Source source : EnumSet.complementOf(EnumSet.of(Source.RARE))) {
-            callers.add(new Thread(() -> drawAtEveryTick(source), source.key()));
+        for (Source source : Source.values()) {
+            if (source.isSteady()) {
+            callers.add(new Thread(() -> drawAtEveryTick(source), source.name()));
+            }
         }
         callers.forEach(Thread::start);
         BufferedReader orders = new BufferedReader(new InputStreamReader(System.in, UTF_8));
         for (String line = orders.readLine(); line != null; line = orders.readLine()) {
-            switch (Order.valueOf(line)) {
+            String[] words = line.split(" ", -1);
+            switch (Order.valueOf(words[0])) {
                 case SURGE -> surging = true;
                 case CALM -> surging = false;
-                case DRAW_RARE -> drawUntilServed(Source.RARE);
+                case DRAW -> drawUntilServed(Source.valueOf(words[1]), Integer.parseInt(words[2]));
             }
         }
         running = false;
@@ -98,36 +103,52 @@ final class ServiceJvm {
     private void drawAtEveryTick(Source source) {
         long tickNanos = source.tick.toNanos();
         while (running) {
-            draw(source);
+            draw(source, 0);
             LockSupport.parkNanos(tickNanos - Math.floorMod(System.nanoTime(), tickNanos));
         }
     }
 
-    private void drawUntilServed(Source source) throws InterruptedException {
-        while (!draw(source)) {
-            Thread.sleep(RETRY_START_EVERY.toMillis());
+    private void drawUntilServed(Source source, int round) throws InterruptedException {
+        while (!draw(source, round)) {
+            Thread.sleep(RETRY_EVERY.toMillis());
         }
     }
 
-    /** Makes a single call and a batch. No fault of a run excuses another exception, so that ends the service. */
-    private boolean draw(Source source) {
+    /**
+     * Makes a single call and a batch. Tables are missing in the middle of a restore, which is a {@link SetupException}.
+     * No fault of a run excuses another exception, so that ends the service.
+     */
+    private boolean draw(Source source, int round) {
         boolean asLeaseHolder = source == Source.GENERATOR && checkLease();
-        IdGenerator ids = generatorOf(source);
+        int batch = source.batch * (surging && source == Source.SURGING ? Source.SURGE_FACTOR : 1);
         try {
-            report(source, ids.nextId());
-            report(source, ids.nextIds(source.batch * (surging && source == Source.SURGING ? Source.SURGE_FACTOR : 1)));
+            if (source == Source.NUMBER || source == Source.NEW_NUMBER) {
+                String template = source == Source.NUMBER ? "N{n:9}" : "N{n}";
+                NumberGenerator numbers = segments.numbers(source.key(round), template, ZoneOffset.UTC);
+                report(source, round, counterOf(numbers.next()));
+                report(source, round, numbers.next(batch).stream().mapToLong(ServiceJvm::counterOf).toArray());
+            } else {
+                IdGenerator ids = generatorOf(source, round);
+                report(source, round, ids.nextId());
+                report(source, round, ids.nextIds(batch));
+            }
+            Note.SERVED.tell(source);
             return true;
-        } catch (UnavailableException e) {
+        } catch (UnavailableException | SetupException e) {
             Note.FAILED.tell(source, asLeaseHolder, e);
             return false;
         }
     }
 
-    private IdGenerator generatorOf(Source source) {
+    private static long counterOf(String number) {
+        return Long.parseLong(number.substring(1));
+    }
+
+    private IdGenerator generatorOf(Source source, int round) {
         return switch (source) {
             case GENERATOR -> generator;
             case LANE -> lane;
-            default -> segments.generator(source.key());
+            default -> segments.generator(source.key(round));
         };
     }
 
@@ -140,11 +161,11 @@ final class ServiceJvm {
         return holds;
     }
 
-    private static void report(Source source, long... ids) {
+    private static void report(Source source, int round, long... ids) {
         int start = 0;
         for (int end = 1; end <= ids.length; end++) {
             if (end == ids.length || ids[end] != ids[end - 1] + 1) {
-                Note.IDS.tell(source, ids[start], ids[end - 1]);
+                Note.IDS.tell(source, round, ids[start], ids[end - 1]);
                 start = end;
             }
         }

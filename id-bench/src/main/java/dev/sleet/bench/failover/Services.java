@@ -29,8 +29,8 @@ final class Services implements AutoCloseable {
         try (IdDatabase sleet = Login.of(database).open();
                 SegmentAllocator segments = SegmentAllocator.builder(sleet).build()) {
             for (Source source : Source.values()) {
-                if (source.isKey()) {
-                    segments.createKey(source.key(), 1);
+                if (source.isKey() && source != Source.NEW_KEY && source != Source.NEW_NUMBER) {
+                    segments.createKey(source.key(0), 1);
                 }
             }
         }

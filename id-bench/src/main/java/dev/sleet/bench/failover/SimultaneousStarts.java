@@ -45,7 +45,7 @@ final class SimultaneousStarts {
             connections.forEach(IdDatabase::close);
         }
         group.awaitCaughtUp();
-        GuardRow.requireFences(0, database, findings);
+        GuardRow.requireNoFence(database, findings);
         return findings;
     }
 
@@ -57,10 +57,10 @@ final class SimultaneousStarts {
                     HybridIdGenerator.builder(database).listener(listener).build();
             SegmentAllocator segments =
                     SegmentAllocator.builder(database).listener(listener).build();
-            segments.createKey(Source.BUSY.key(), 1);
-            segments.warm(Source.BUSY.key());
+            segments.createKey(Source.BUSY.key(0), 1);
+            segments.warm(Source.BUSY.key(0));
             long id = generator.nextId();
-            long value = segments.generator(Source.BUSY.key()).nextId();
+            long value = segments.generator(Source.BUSY.key(0)).nextId();
             findings.issued(new Findings.Range(name, Source.GENERATOR, id, id));
             findings.issued(new Findings.Range(name, Source.BUSY, value, value));
             if (generator.status().worker().isEmpty()) {

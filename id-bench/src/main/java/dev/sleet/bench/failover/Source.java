@@ -14,7 +14,13 @@ enum Source {
     /** A key that is nearly idle until the run orders a surge. */
     SURGING(500, 1),
     /** A key that is drawn from only when the run orders it, so that it can sleep through a whole generation. */
-    RARE(0, 300);
+    RARE(0, 300),
+    /** A number with a width, which caps its jumps. */
+    NUMBER(500, 20),
+    /** Another key in each round, which is first used in the lost time. */
+    NEW_KEY(0, 300),
+    /** Another number in each round, likewise. */
+    NEW_NUMBER(0, 300);
 
     /** How many times its usual batch {@link #SURGING} takes in a surge. */
     static final int SURGE_FACTOR = 1_000;
@@ -27,16 +33,22 @@ enum Source {
         this.batch = batch;
     }
 
+    /** Returns whether a service draws from this at every tick, and not only when it is ordered to. */
+    boolean isSteady() {
+        return !tick.isZero();
+    }
+
     boolean isKey() {
         return this != GENERATOR && this != LANE;
     }
 
-    String key() {
-        return name().toLowerCase(Locale.ROOT);
+    /** Returns the key's name. The round is 0 for a key that lasts the whole run. */
+    String key(int round) {
+        return name().toLowerCase(Locale.ROOT) + (round == 0 ? "" : "-" + round);
     }
 
     /** Returns the name of the space in which this source's IDs have to be unique. The two generators share one. */
-    String space() {
-        return isKey() ? "key " + key() : "snowflake and lane IDs";
+    String space(int round) {
+        return isKey() ? "key " + key(round) : "snowflake and lane IDs";
     }
 }

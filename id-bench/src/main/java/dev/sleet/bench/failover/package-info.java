@@ -1,5 +1,5 @@
 /**
- * Runs on real topologies: lossy failovers, a Group Replication cluster, and two regions. In each, a {@link
+ * Runs on real topologies: losses of commits, a Group Replication cluster, and two regions. In each, a {@link
  * dev.sleet.bench.failover.Services} launches JVMs that draw IDs and report every one, and {@link
  * dev.sleet.bench.failover.Findings} checks them.
  */

@@ -27,19 +27,21 @@ record History(List<Injected> faults, List<Incarnation> incarnations) {
     }
 
     boolean startedOnGoodClock(Incarnation process) {
-        return spansOn(process.node(), List.of(Kind.Part.CLOCK)).noneMatch(process.start()::meets);
+        return spansOn(process.node(), Kind.Part.CLOCK).noneMatch(process.start()::meets);
     }
 
     List<Span> timesCutOff(Incarnation process) {
-        return spansOn(process.node(), List.of(Kind.Part.LINK, Kind.Part.DATABASE))
+        Stream<Span> restarts = spansOn(process.node(), Kind.Part.DATABASE)
+                .map(down -> new Span(down.from(), down.to() + Scope.PAUSE.toNanos()));
+        return Stream.concat(spansOn(process.node(), Kind.Part.LINK), restarts)
                 .map(outage -> Scope.cutOffBy(outage, process.stops()))
                 .toList();
     }
 
-    private Stream<Span> spansOn(int node, List<Kind.Part> parts) {
+    private Stream<Span> spansOn(int node, Kind.Part part) {
         return faults.stream()
                 .filter(fault ->
-                        parts.contains(fault.kind().part) && fault.nodes().contains(node))
+                        fault.kind().part == part && fault.nodes().contains(node))
                 .map(Injected::span);
     }
 }

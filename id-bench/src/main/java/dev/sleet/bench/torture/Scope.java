@@ -16,6 +16,9 @@ final class Scope {
     /** What a node may need to find the database again: the socket timeout, the open breaker, and a retry. */
     static final Duration RECONNECTION = Duration.ofSeconds(4 + 1 + 1);
 
+    /** For how long a database that has restarted grants nothing. */
+    static final Duration PAUSE = Duration.ofSeconds(5);
+
     private Scope() {}
 
     /** Promise 3 applies with a lease in hand and its reserve not spent, whatever the clock and the database do. */
@@ -42,7 +45,7 @@ final class Scope {
      * Returns when a process counts as unable to reach the database: during the outage, and until it has been awake for
      * {@link #RECONNECTION} after it.
      *
-     * @param outage when MySQL was down, or the node's relay had a fault of any kind
+     * @param outage when MySQL was down or paused, or the node's relay had a fault of any kind
      * @param stops when the process was stopped, in order
      */
     static Span cutOffBy(Span outage, List<Span> stops) {
