@@ -4,14 +4,13 @@ import dev.sleet.bench.failover.Failover;
 import dev.sleet.bench.failover.GroupReplication;
 import dev.sleet.bench.failover.Regions;
 import dev.sleet.bench.growth.Growth;
-import dev.sleet.bench.growth.Loads;
 import dev.sleet.bench.numbers.GaplessSpeed;
 import dev.sleet.bench.numbers.NumberSpeed;
 import dev.sleet.bench.numbers.ScrambledSpeed;
+import dev.sleet.bench.poll.Poll;
 import dev.sleet.bench.rollback.Rollback;
 import dev.sleet.bench.server.ClientSpeed;
 import dev.sleet.bench.server.Serving;
-import dev.sleet.bench.speed.Crowd;
 import dev.sleet.bench.speed.Sparse;
 import dev.sleet.bench.speed.Speed;
 import picocli.CommandLine;
@@ -28,10 +27,9 @@ import picocli.CommandLine.ScopeType;
         subcommands = {
             Speed.class,
             Sparse.class,
-            Crowd.class,
             Rollback.class,
             Growth.class,
-            Loads.class,
+            Poll.class,
             NumberSpeed.class,
             ScrambledSpeed.class,
             GaplessSpeed.class,
@@ -60,17 +58,7 @@ public final class Bench {
     int all() {
         int worst = 0;
         for (String part : new String[] {
-            "speed",
-            "sparse",
-            "crowd",
-            "rollback",
-            "growth",
-            "loads",
-            "numbers",
-            "scrambled",
-            "gapless",
-            "server",
-            "client"
+            "speed", "sparse", "rollback", "growth", "poll", "numbers", "scrambled", "gapless", "server", "client"
         }) {
             worst = Math.max(worst, new CommandLine(new Bench()).execute(part));
         }

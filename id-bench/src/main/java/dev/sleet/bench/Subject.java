@@ -53,10 +53,6 @@ public enum Subject {
         return label;
     }
 
-    public boolean isPeer() {
-        return this != FLOOR && this != SLEET;
-    }
-
     /** Returns a generator of snowflake IDs on the system clock, in its fastest ordinary form. */
     public LongSupplier snowflake(IdLayout layout) throws IOException {
         return switch (this) {
@@ -117,7 +113,7 @@ public enum Subject {
     }
 
     /** Returns Sleet's defaults but for the layout, in a new namespace, so that no earlier run is in its way. */
-    public static HybridIdGenerator.Builder hybrid(IdLayout layout) throws IOException {
+    private static HybridIdGenerator.Builder hybrid(IdLayout layout) throws IOException {
         IdDatabase database = Login.inherited().open();
         return HybridIdGenerator.builder(database)
                 .namespace(UUID.randomUUID().toString())

@@ -148,7 +148,9 @@ public final class Failover implements Callable<Integer> {
                 outcomes.add(outcome);
                 System.out.printf(
                         "%s: lost %d ms, and a cold key waited %d ms%n",
-                        name, outcome.lostTime().toMillis(), outcome.coldKeyWait().toMillis());
+                        name,
+                        outcome.lostTime().toMillis(),
+                        outcome.coldKeyWait().toMillis());
             });
         } catch (IllegalStateException e) {
             findings.breach(name + " could not finish: " + e.getMessage());

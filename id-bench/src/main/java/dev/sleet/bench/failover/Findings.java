@@ -92,8 +92,8 @@ final class Findings {
         long ids = 0;
         Map<String, Long> repeats = new TreeMap<>();
         List<String> examples = new ArrayList<>();
-        Map<String, List<Range>> spaces =
-                ranges.stream().collect(groupingBy(range -> range.source().space(range.round()), TreeMap::new, toList()));
+        Map<String, List<Range>> spaces = ranges.stream()
+                .collect(groupingBy(range -> range.source().space(range.round()), TreeMap::new, toList()));
         for (Map.Entry<String, List<Range>> space : spaces.entrySet()) {
             List<Range> issued = space.getValue();
             ids += issued.stream()

@@ -145,7 +145,12 @@ final class Service implements AutoCloseable {
         switch (Note.valueOf(fields[0])) {
             case IDS -> {
                 Source source = Source.valueOf(fields[1]);
-                findings.issued(new Findings.Range(name, source, Integer.parseInt(fields[2]), Long.parseLong(fields[3]), Long.parseLong(fields[4])));
+                findings.issued(new Findings.Range(
+                        name,
+                        source,
+                        Integer.parseInt(fields[2]),
+                        Long.parseLong(fields[3]),
+                        Long.parseLong(fields[4])));
             }
             case SERVED -> servedBy.add(Source.valueOf(fields[1]));
             case LEASE -> holdsLease = Boolean.parseBoolean(fields[1]);

@@ -41,7 +41,8 @@ final class ServiceJvm {
 
     private ServiceJvm(IdDatabase database, Duration segmentLifetime, int firstWorker) {
         this.segments = SegmentAllocator.builder(database)
-                .segmentLifetime(segmentLifetime).autoCreateKeys(true)
+                .segmentLifetime(segmentLifetime)
+                .autoCreateKeys(true)
                 .listener(LISTENER)
                 .build();
         this.generator = generatorOn(database)
@@ -80,7 +81,7 @@ final class ServiceJvm {
         List<Thread> callers = new ArrayList<>();
         for (Source source : Source.values()) {
             if (source.isSteady()) {
-            callers.add(new Thread(() -> drawAtEveryTick(source), source.name()));
+                callers.add(new Thread(() -> drawAtEveryTick(source), source.name()));
             }
         }
         callers.forEach(Thread::start);
@@ -126,7 +127,12 @@ final class ServiceJvm {
                 String template = source == Source.NUMBER ? "N{n:9}" : "N{n}";
                 NumberGenerator numbers = segments.numbers(source.key(round), template, ZoneOffset.UTC);
                 report(source, round, counterOf(numbers.next()));
-                report(source, round, numbers.next(batch).stream().mapToLong(ServiceJvm::counterOf).toArray());
+                report(
+                        source,
+                        round,
+                        numbers.next(batch).stream()
+                                .mapToLong(ServiceJvm::counterOf)
+                                .toArray());
             } else {
                 IdGenerator ids = generatorOf(source, round);
                 report(source, round, ids.nextId());

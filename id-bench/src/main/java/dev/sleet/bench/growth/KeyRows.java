@@ -1,6 +1,5 @@
 package dev.sleet.bench.growth;
 
-import dev.sleet.bench.Login;
 import dev.sleet.bench.Subject;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -8,7 +7,6 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import me.ahoo.cosid.jdbc.JdbcIdSegmentInitializer;
 
 /** One subject's table of counters, on a server that is the benchmark's alone. */
@@ -27,15 +25,6 @@ final class KeyRows {
         if (isCosId) {
             execute(JdbcIdSegmentInitializer.INIT_COSID_TABLE_SQL);
         }
-    }
-
-    /** Creates this many of Sleet's keys, named by the prefix and a number, and returns their names. */
-    static List<String> create(Login login, String prefix, int count) throws SQLException {
-        List<String> names = IntStream.range(0, count).mapToObj(i -> prefix + i).toList();
-        try (Connection connection = login.connect()) {
-            new KeyRows(connection, Subject.SLEET).insert(names);
-        }
-        return names;
     }
 
     /** Creates the rows in bulk. The names are the benchmark's own, and hold nothing to escape. */

@@ -1,4 +1,4 @@
-/** The cost of many keys, of an idle generator and of a start. */
+/** The cost of many keys. */
 @NullMarked
 package dev.sleet.bench.growth;
 

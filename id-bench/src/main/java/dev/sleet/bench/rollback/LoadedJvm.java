@@ -27,7 +27,7 @@ final class LoadedJvm {
         LoggerFactory.getLogger(LoadedJvm.class).error("This line only starts the logger.");
         // Now, so that the garbage of starting up is not collected during the run.
         System.gc();
-        new SteadyLoad(scenario.warmUp().toMillis(), nanoTime).run(generator);
+        new SteadyLoad(Scenario.WARM_UP.toMillis(), nanoTime).run(generator);
 
         long offset = wallOffset();
         System.out.println(STARTED);

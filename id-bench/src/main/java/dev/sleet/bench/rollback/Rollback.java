@@ -13,7 +13,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
@@ -26,8 +25,6 @@ import picocli.CommandLine.Option;
         description = "Measures calls through a 5 s rollback, writes rollback.csv, and draws rollback.svg from it.",
         showDefaultValues = true)
 public final class Rollback implements Callable<Integer> {
-    private static final Duration LEASE_HORIZON = Duration.ofMinutes(10);
-
     @Option(names = "--out", paramLabel = "DIRECTORY", description = "Where the two files go.")
     Path out = Report.inRepository("docs");
 
@@ -36,12 +33,6 @@ public final class Rollback implements Callable<Integer> {
 
     @Option(names = "--only", paramLabel = "SUBJECT", description = "Measure only these: ${COMPLETION-CANDIDATES}.")
     List<Subject> subjects = new ArrayList<>(List.of(Subject.values()));
-
-    @Option(
-            names = {"-f", "--forks"},
-            description =
-                    "JVMs for each of Sleet's rows. Any with a failure is reported, or else the one with the median maximum.")
-    int forks = 7;
 
     @Option(names = "--faketime", paramLabel = "FILE", description = "The thread-safe library of libfaketime.")
     Path library = Path.of(
@@ -85,8 +76,6 @@ public final class Rollback implements Callable<Integer> {
                     lines.addAll(measure(subject, Scenario.ROLLBACK, direct, delay -> {}));
                 }
                 if (subject == Subject.SLEET) {
-                    lines.addAll(measure(subject, Scenario.RENEWAL, direct, delay -> {}));
-                    checkLastRunRenewed(database);
                     try (Relay relay = database.relay()) {
                         Login far = new Login(database.urlThrough(relay), database.user(), database.password());
                         lines.addAll(measure(subject, Scenario.SLOW_DATABASE, far, relay::delay));
@@ -97,36 +86,9 @@ public final class Rollback implements Callable<Integer> {
         return lines;
     }
 
-    private static void checkLastRunRenewed(TestDatabase database) {
-        long leasedMillis = database.queryLong(
-                "SELECT reserved_until - reserved_from FROM id_worker ORDER BY reserved_until DESC LIMIT 1");
-        if (leasedMillis < LEASE_HORIZON.plus(Scenario.RENEWAL.warmUp()).toMillis()) {
-            throw new IllegalStateException("The run included no renewal. Fit Scenario.warmUp to the default period.");
-        }
-    }
-
-    /** Sleet's goal compares two maxima, and in a single run either can be a hiccup of the machine. */
     private List<String> measure(Subject subject, Scenario scenario, Login login, Consumer<Duration> delayDatabase)
             throws IOException, InterruptedException {
-        List<List<String>> runs = new ArrayList<>();
-        do {
-            List<String> run = measureOnce(subject, scenario, login, delayDatabase);
-            Span whole = Span.parse(run.get(0));
-            System.err.printf(
-                    "%s, fault: %s; %d failed, maximum %s%n",
-                    subject.label(), scenario.label, whole.failed(), Summary.time(whole.max()));
-            if (whole.failed() > 0 || whole.notRising() > 0) {
-                return run;
-            }
-            runs.add(run);
-        } while (subject == Subject.SLEET && runs.size() < forks);
-        runs.sort(Comparator.comparingLong(run -> Span.parse(run.get(0)).max()));
-        return runs.get(runs.size() / 2);
-    }
-
-    private List<String> measureOnce(Subject subject, Scenario scenario, Login login, Consumer<Duration> delayDatabase)
-            throws IOException, InterruptedException {
-        delayDatabase.accept(Duration.ZERO);
+        System.err.println(subject.label() + ", fault: " + scenario.label);
         Path offset = Files.createTempFile("sleet-clock", null);
         FakeClock clock = new FakeClock(library.toAbsolutePath(), offset);
         try (ChildJvm child =

@@ -5,11 +5,10 @@ import java.time.Duration;
 /** What happens during a run. */
 enum Scenario {
     NO_FAULT("none"),
-    /** No fault either, but the run starts later, so that it includes the lease's first renewal. */
-    RENEWAL("none, through a lease renewal"),
     ROLLBACK("rollback"),
     SLOW_DATABASE("rollback, database 200 ms away");
 
+    static final Duration WARM_UP = Duration.ofSeconds(1);
     static final Duration LENGTH = Duration.ofMillis(7_500);
     static final Duration STEP_AT = Duration.ofSeconds(1);
     static final Duration STEP = Duration.ofSeconds(5);
@@ -23,14 +22,10 @@ enum Scenario {
     }
 
     boolean hasFault() {
-        return this != NO_FAULT && this != RENEWAL;
+        return this != NO_FAULT;
     }
 
     Duration step() {
         return hasFault() ? STEP : Duration.ZERO;
-    }
-
-    Duration warmUp() {
-        return Duration.ofSeconds(this == RENEWAL ? 4 : 1);
     }
 }

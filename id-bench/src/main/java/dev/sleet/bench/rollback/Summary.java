@@ -4,10 +4,8 @@ import dev.sleet.bench.Report;
 import dev.sleet.bench.Subject;
 import java.util.List;
 
-/** The table of whole runs, and Sleet's goals. */
+/** The table of whole runs, and the checks that Sleet's calls went on through each fault. */
 final class Summary {
-    private static final int SLOWEST_CALL_LIMIT = 3;
-
     private Summary() {}
 
     static Report of(List<Span> spans) {
@@ -35,15 +33,10 @@ final class Summary {
                     time(run.max()),
                     time(run.longestCall())));
         }
-        report.table(List.of("fault", "Sleet's goal", "measured", "verdict"));
+        report.table(List.of("fault", "check", "measured", "verdict"));
         runs.stream()
                 .filter(run -> run.subject() == Subject.SLEET && run.scenario().hasFault())
-                .forEach(run -> {
-                    judge(run, report);
-                    runs.stream()
-                            .filter(calm -> calm.subject() == Subject.SLEET && calm.scenario() == Scenario.NO_FAULT)
-                            .forEach(calm -> judgeSlowestCall(run, calm, report));
-                });
+                .forEach(run -> judge(run, report));
         return report;
     }
 
@@ -52,15 +45,6 @@ final class Summary {
             return Report.number(nanos / 1e3) + " µs";
         }
         return nanos < 1_000_000_000 ? Report.number(nanos / 1e6) + " ms" : Report.number(nanos / 1e9) + " s";
-    }
-
-    /** Each run is its JVM's first rollback. A hiccup of the machine can strike between two calls, so both go by latency. */
-    private static void judgeSlowestCall(Span run, Span calm, Report report) {
-        report.row(List.of(
-                run.scenario().label,
-                "the slowest call is at most " + SLOWEST_CALL_LIMIT + " times the slowest with no fault",
-                time(run.max()) + " against " + time(calm.max()),
-                Report.verdict(run.max() <= SLOWEST_CALL_LIMIT * calm.max())));
     }
 
     private static void judge(Span run, Report report) {

@@ -1,6 +1,7 @@
 package dev.sleet.bench.speed;
 
 import dev.sleet.bench.Subject;
+import dev.sleet.core.IdLayout;
 import java.io.IOException;
 import java.util.function.LongSupplier;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -13,6 +14,9 @@ import org.openjdk.jmh.annotations.State;
 @State(Scope.Benchmark)
 @SuppressWarnings("NullAway.Init")
 public class NextIdBenchmark {
+    /** Caps an ID at 3.8 ns, so that the benchmark measures the code and not the wait for a millisecond. */
+    private static final IdLayout WIDE = new IdLayout(IdLayout.DEFAULT.epoch(), 41, 4, 18, 1);
+
     @Param
     public Subject subject;
 
@@ -20,7 +24,7 @@ public class NextIdBenchmark {
 
     @Setup
     public void open() throws IOException {
-        ids = subject.snowflake(Layouts.WIDE);
+        ids = subject.snowflake(WIDE);
     }
 
     @Benchmark

@@ -41,7 +41,7 @@ final class Scores {
     void writeTo(Report report) {
         report.paragraph("Nanoseconds for one ID, as each thread sees it, with the 99.9% confidence interval.");
         table(report, cell -> nanos(cell).toString());
-        report.paragraph("Unless the row says otherwise, the layout is 41/4/18, and 40/1/22 for batches. Hutool's is"
+        report.paragraph("The layout is 41/4/18, so that the sequence is no cap. Hutool's is"
                 + " fixed at 41/10/12, which caps it at 244 ns an ID. TSID has no cap, as it lets ID time run ahead of"
                 + " the clock without limit. The floor is a clock read and an atomic add; for a key, the add alone.");
         report.paragraph("Bytes allocated for one ID, by all threads of the JVM.");

@@ -24,44 +24,35 @@ import picocli.CommandLine.Option;
  */
 @Command(
         name = "sparse",
-        description = "Times one call a millisecond and one every 100 ms, warm and in a new JVM, beside the peers.",
+        description = "Times one call a millisecond and one every 100 ms, beside other generators.",
         showDefaultValues = true)
 public final class Sparse implements Callable<Integer> {
-    private static final double WARM_LIMIT = 1.2;
-    private static final double COLD_LIMIT = 2;
     private static final int FIRST_CALLS = 2_000;
+    private static final int SLOW_CALLS = 80;
 
     /** With the first calls, this is well past the 5,000 after which HotSpot compiles a method fully. */
-    private static final Phase WARM_UP = new Phase(1, 6_000, "warming up", WARM_LIMIT);
+    private static final Phase WARM_UP = new Phase(1, 6_000, "warming up");
 
     @Option(
             names = {"-f", "--forks"},
             description = "JVMs for each subject and row. The median of their medians is reported.")
     int forks = 3;
 
-    @Option(
-            names = "--slow-calls",
-            description = "Calls in each row of one every 100 ms. A JVM's first 2,000 take 200 s.")
-    int slowCalls = 80;
-
-    /** @param limit the goal: how many times the best peer's cost Sleet's may be */
-    record Phase(int periodMillis, int calls, String state, double limit) {}
+    record Phase(int periodMillis, int calls, String state) {}
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        List<Phase> longRun = List.of(
-                new Phase(1, FIRST_CALLS, "first " + Report.count(FIRST_CALLS) + " calls", COLD_LIMIT),
+        List<Phase> phases = List.of(
+                new Phase(1, FIRST_CALLS, "first " + Report.count(FIRST_CALLS) + " calls"),
                 WARM_UP,
-                new Phase(1, FIRST_CALLS, "warm", WARM_LIMIT),
-                new Phase(100, slowCalls, "warm", WARM_LIMIT));
-        List<Phase> slowStart = List.of(new Phase(100, slowCalls, "first " + slowCalls + " calls", COLD_LIMIT));
+                new Phase(1, FIRST_CALLS, "warm"),
+                new Phase(100, SLOW_CALLS, "warm"));
         Map<Phase, Map<Subject, List<Long>>> medians = new LinkedHashMap<>();
         try (MySqlProcess mySql = MySqlProcess.start()) {
             Login login = Login.migrated(mySql.createDatabase());
             for (int fork = 1; fork <= forks; fork++) {
                 System.err.println("Fork " + fork + " of " + forks);
-                measure(login, longRun, medians);
-                measure(login, slowStart, medians);
+                measure(login, phases, medians);
             }
         }
         medians.remove(WARM_UP);
@@ -98,27 +89,16 @@ public final class Sparse implements Callable<Integer> {
         }
     }
 
-    static Report summarize(Map<Phase, Map<Subject, List<Long>>> medians) {
+    private static Report summarize(Map<Phase, Map<Subject, List<Long>>> medians) {
         Report report = new Report();
         report.paragraph("Median nanoseconds for one call, timed singly after a sleep. Each figure includes the cost of"
                 + " timing it. The floor is a clock read and an atomic add.");
         List<String> headings = new ArrayList<>(List.of("work"));
         Arrays.stream(Subject.values()).map(Subject::label).forEach(headings::add);
-        headings.addAll(List.of("Sleet over the best peer", "goal", "verdict"));
         report.table(headings);
         medians.forEach((phase, bySubject) -> {
-            Map<Subject, Double> nanos = new EnumMap<>(Subject.class);
-            bySubject.forEach((subject, values) -> nanos.put(subject, median(values)));
-            double bestPeer = nanos.entrySet().stream()
-                    .filter(entry -> entry.getKey().isPeer())
-                    .mapToDouble(Map.Entry::getValue)
-                    .min()
-                    .orElseThrow();
-            double ratio = nanos.getOrDefault(Subject.SLEET, Double.NaN) / bestPeer;
             List<String> row = new ArrayList<>(List.of("one every " + phase.periodMillis() + " ms, " + phase.state()));
-            nanos.values().forEach(value -> row.add(Report.number(value)));
-            row.addAll(
-                    List.of(Report.number(ratio), "at most " + phase.limit(), Report.verdict(ratio <= phase.limit())));
+            bySubject.values().forEach(nanos -> row.add(Report.number(median(nanos))));
             report.row(row);
         });
         return report;

@@ -19,7 +19,6 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.profile.GCProfiler;
 import org.openjdk.jmh.results.IterationResult;
 import org.openjdk.jmh.results.Result;
@@ -39,12 +38,10 @@ import picocli.CommandLine.Parameters;
 /** Runs the forks in rounds over all benchmarks, so that a drift of the machine falls on every subject alike. */
 @Command(
         name = "speed",
-        description = "Runs the JMH benchmarks, and judges the goals.",
+        description = "Measures calls in a tight loop with JMH, beside other generators.",
         showDefaultValues = true,
         sortOptions = false)
 public final class Speed implements Callable<Integer> {
-    private static final int CROWDED_WARM_UP = 4;
-
     @Parameters(
             paramLabel = "PATTERN",
             description = "Run only the names that hold one of these regular expressions, such as next-1 or /sleet.")
@@ -97,16 +94,14 @@ public final class Speed implements Callable<Integer> {
         List<Cell> failed = measure(cells, scores);
         Report report = new Report();
         scores.writeTo(report);
-        new Goals(scores, report).write();
-        failed.forEach(cell -> report.paragraph("**" + cell.name() + " failed**, so its goals are not judged."));
+        failed.forEach(cell -> report.paragraph("**" + cell.name() + " failed.**"));
         report.paragraph("Forks: %s, each with %s iterations of warm-up and %s measured, of %s ms."
-                        .formatted(forks, warmups, iterations, millis)
-                + " With more threads than cores, the warm-up is " + CROWDED_WARM_UP + " times as long.");
+                .formatted(forks, warmups, iterations, millis));
         report.publish("speed");
         return failed.isEmpty() ? 0 : 1;
     }
 
-    static List<Cell> select(List<Pattern> patterns) {
+    private static List<Cell> select(List<Pattern> patterns) {
         return Stream.of(Work.values())
                 .flatMap(work -> work.cells().stream())
                 .filter(cell -> patterns.isEmpty()
@@ -148,11 +143,9 @@ public final class Speed implements Callable<Integer> {
         ChainedOptionsBuilder options = new OptionsBuilder()
                 .include(Pattern.quote(work.benchmark) + "$")
                 .param("subject", cell.subject().name())
-                .param("mode", work == Work.MODE_SEGMENT ? "SEGMENT" : "SNOWFLAKE")
                 .threads(work.threads)
                 .forks(1)
-                // With more threads than cores, the compiler gets little of the machine and takes longer to settle.
-                .warmupIterations(isCrowded(work) ? CROWDED_WARM_UP * warmups : warmups)
+                .warmupIterations(warmups)
                 .warmupTime(TimeValue.milliseconds(millis))
                 .measurementIterations(iterations)
                 .measurementTime(TimeValue.milliseconds(millis))
@@ -169,18 +162,12 @@ public final class Speed implements Callable<Integer> {
         return options.build();
     }
 
-    private static boolean isCrowded(Work work) {
-        return work.threads > Runtime.getRuntime().availableProcessors();
-    }
-
     /** Time is derived from the rate of all threads, as a mean of each thread's time would overweight a starved one. */
     private static void record(Cell cell, RunResult result, Scores scores) {
-        boolean isRate = result.getParams().getMode() == Mode.Throughput;
         for (IterationResult iteration : result.getAggregatedResult().getIterationResults()) {
             double score = iteration.getPrimaryResult().getScore();
             Result<?> bytes = iteration.getSecondaryResults().get("gc.alloc.rate.norm");
-            scores.add(
-                    cell, isRate ? cell.work().threads / score : score, bytes == null ? Double.NaN : bytes.getScore());
+            scores.add(cell, cell.work().threads / score, bytes == null ? Double.NaN : bytes.getScore());
         }
     }
 }

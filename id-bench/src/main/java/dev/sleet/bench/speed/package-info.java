@@ -1,4 +1,4 @@
-/** JMH benchmarks of Sleet, its peers and the floors, and the goals that compare them. */
+/** The cost of a call of Sleet, its peers and the floors: in a tight loop, and when calls are sparse. */
 @NullMarked
 package dev.sleet.bench.speed;
 

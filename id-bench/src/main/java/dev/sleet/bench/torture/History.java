@@ -40,8 +40,7 @@ record History(List<Injected> faults, List<Incarnation> incarnations) {
 
     private Stream<Span> spansOn(int node, Kind.Part part) {
         return faults.stream()
-                .filter(fault ->
-                        fault.kind().part == part && fault.nodes().contains(node))
+                .filter(fault -> fault.kind().part == part && fault.nodes().contains(node))
                 .map(Injected::span);
     }
 }
