@@ -78,7 +78,7 @@ public final class Failover implements Callable<Integer> {
         List<Series.Plan> plans = plans();
         System.out.printf(
                 "guard=%s seed=%d workerIds=%d leaseHorizon=%s%n",
-                guardOff ? "off" : "on", seed, ServiceJvm.WORKER_IDS, ServiceJvm.LEASE_HORIZON);
+                guardOff ? "off" : "on", seed, Service.WORKER_IDS, Service.LEASE_HORIZON);
         long beganNanos = System.nanoTime();
 
         List<Verdict> verdicts = runSideBySide(plans);
@@ -152,8 +152,8 @@ public final class Failover implements Callable<Integer> {
                         outcome.lostTime().toMillis(),
                         outcome.coldKeyWait().toMillis());
             });
-        } catch (IllegalStateException e) {
-            findings.breach(name + " could not finish: " + e.getMessage());
+        } catch (RuntimeException e) {
+            findings.breach(name + " could not finish: " + e);
         }
         Verdict verdict = findings.judge();
         Path story = findings.saveStory("failover-" + name + "-" + seed);

@@ -60,7 +60,7 @@ public final class GroupReplication implements Callable<Integer> {
     }
 
     private static Findings killAPrimary(MySqlGroup group, TestDatabase database)
-            throws IOException, InterruptedException {
+            throws InterruptedException {
         Services.prepare(database);
         group.awaitCaughtUp();
         Findings findings = new Findings();
@@ -72,7 +72,7 @@ public final class GroupReplication implements Callable<Integer> {
                         "before", writers.get(i % writers.size()).sameAs(database)));
             }
             running.forEach(Service::awaitServing);
-            running.forEach(service -> service.order(Order.SURGE));
+            running.forEach(Service::surge);
             Thread.sleep(LOAD_BEFORE_THE_KILL.toMillis());
 
             findings.tell("rows before the kill: " + Rows.of(writers.get(0).sameAs(database)));
@@ -83,7 +83,7 @@ public final class GroupReplication implements Callable<Integer> {
             running.add(newcomer);
             running.forEach(Service::awaitServing);
             Patience.await("the new service to claim a worker ID", newcomer::holdsLease);
-            running.forEach(Service::shutDown);
+            running.forEach(Service::close);
 
             findings.tell("rows at the end: " + Rows.of(survivor.sameAs(database)));
             GuardRow.requireNoFence(survivor.sameAs(database), findings);

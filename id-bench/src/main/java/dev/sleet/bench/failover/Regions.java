@@ -5,8 +5,10 @@ import dev.sleet.bench.Login;
 import dev.sleet.bench.Report;
 import dev.sleet.segment.IdDatabase;
 import dev.sleet.testkit.MySqlProcess;
+import dev.sleet.testkit.SteppedClock;
 import dev.sleet.testkit.TestDatabase;
 import java.io.IOException;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,6 +38,7 @@ public final class Regions implements Callable<Integer> {
         FakeClock clock = new FakeClock(
                 FakeClock.findLibrary(),
                 Report.resultFile("regions-clock-" + ProcessHandle.current().pid()));
+        SteppedClock servicesClock = new SteppedClock();
         try (MySqlProcess first = MySqlProcess.start(clock.environment());
                 MySqlProcess second = MySqlProcess.start(clock.environment());
                 Services services = new Services(findings)) {
@@ -43,15 +46,17 @@ public final class Regions implements Callable<Integer> {
             for (int index = 0; index < regions.size(); index++) {
                 prepare(regions.get(index), index, regions.size());
             }
-            addAServiceToEach(regions, "before the rollback", services, clock);
+            addAServiceToEach(regions, "before the rollback", services, servicesClock);
 
             clock.set(ROLLBACK.negated());
+            servicesClock.step(ROLLBACK.negated());
             regions.forEach(this::requireAClockBehind);
-            addAServiceToEach(regions, "in the rollback", services, clock);
+            addAServiceToEach(regions, "in the rollback", services, servicesClock);
 
             clock.set(Duration.ZERO);
+            servicesClock.step(ROLLBACK);
             drawForAWhile();
-            running.forEach(Service::shutDown);
+            running.forEach(Service::close);
             regions.forEach(region -> findings.tell("rows at the end: " + Rows.of(region)));
         }
         if (findings.judge().events().getOrDefault("CLOCK_ROLLBACK", 0L) == 0) {
@@ -72,12 +77,12 @@ public final class Regions implements Callable<Integer> {
         Services.prepare(database);
     }
 
-    private void addAServiceToEach(List<TestDatabase> regions, String when, Services services, FakeClock clock)
-            throws IOException, InterruptedException {
+    private void addAServiceToEach(List<TestDatabase> regions, String when, Services services, Clock clock)
+            throws InterruptedException {
         for (int index = 0; index < regions.size(); index++) {
-            int firstWorker = unassigned ? index * ServiceJvm.WORKER_IDS : 0;
+            int firstWorker = unassigned ? index * Service.WORKER_IDS : 0;
             running.add(services.launch(
-                    "region " + index + ", " + when, regions.get(index), firstWorker, clock.environment()));
+                    "region " + index + ", " + when, regions.get(index), firstWorker, clock));
         }
         drawForAWhile();
     }

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 
@@ -60,7 +61,7 @@ final class Series {
     }
 
     static void run(Plan plan, RandomGenerator random, Findings findings, Consumer<Outcome> outcomes)
-            throws IOException, InterruptedException {
+            throws InterruptedException {
         try (Topology topology = plan.loss().start(plan.product());
                 Services services = new Services(findings)) {
             Series series = new Series(plan, topology, services, findings, random);
@@ -72,7 +73,7 @@ final class Series {
         }
     }
 
-    private void start() throws IOException {
+    private void start() {
         Login.migrated(database);
         database.execute("CREATE TABLE mark (loss INTEGER PRIMARY KEY)");
         if (!plan.isGuarded()) {
@@ -86,7 +87,7 @@ final class Series {
         connected.get(0).draw(Source.RARE, 0);
     }
 
-    private Outcome loseCommits(int round) throws IOException, InterruptedException {
+    private Outcome loseCommits(int round) throws InterruptedException {
         long generation = GuardRow.generation(onPrimary());
         topology.beginLostTime(onPrimary());
         long lostFromNanos = System.nanoTime();
@@ -110,9 +111,13 @@ final class Series {
             findings.breach("loss " + round + " lost no commit");
         }
 
-        Service newcomer = launch("after loss " + round);
+        // The newcomer races the survivors' reports.
+        CompletableFuture<Service> starting = CompletableFuture.supplyAsync(
+                () -> services.launch("after loss " + round, onPrimary()), task -> new Thread(task).start());
         survivor.draw(Source.NEW_KEY, round);
         Duration coldKeyWait = since(backAtNanos);
+        Service newcomer = starting.join();
+        connected.add(newcomer);
         drawAfterTheLoss(newcomer, round);
         if (plan.isGuarded() && GuardRow.generation(onPrimary()) <= generation) {
             findings.breach("loss " + round + " was not fenced");
@@ -122,8 +127,8 @@ final class Series {
     }
 
     /** Returns the witness: a service whose lease and segments were all granted in the lost time. */
-    private Service drawInLostTime(int round) throws IOException, InterruptedException {
-        connected.forEach(service -> service.order(Order.SURGE));
+    private Service drawInLostTime(int round) throws InterruptedException {
+        connected.forEach(Service::surge);
         Service witness = launch("in lost time " + round);
         witness.awaitServing();
         witness.draw(Source.RARE, 0);
@@ -138,7 +143,7 @@ final class Series {
         newcomer.draw(Source.NEW_KEY, round);
         newcomer.draw(Source.NEW_NUMBER, round);
         connected.forEach(Service::awaitServing);
-        connected.forEach(service -> service.order(Order.CALM));
+        connected.forEach(Service::calm);
         Patience.await(newcomer + " to claim a worker ID", newcomer::holdsLease);
         Thread.sleep(SIDE_BY_SIDE.toMillis());
         findings.tell("rows after loss " + round + ": " + Rows.of(onPrimary()));
@@ -161,17 +166,17 @@ final class Series {
         cutOff.forEach(Service::kill);
         cutOff.clear();
         while (connected.size() > STANDING_SERVICES) {
-            connected.remove(random.nextInt(connected.size())).shutDown();
+            connected.remove(random.nextInt(connected.size())).close();
         }
     }
 
     /** Every grant of the rare key since the start has been lost, so this one has to clear them all. */
-    private void finish() throws IOException {
+    private void finish() {
         launch("at the end").draw(Source.RARE, 0);
-        connected.forEach(Service::shutDown);
+        connected.forEach(Service::close);
     }
 
-    private Service launch(String role) throws IOException {
+    private Service launch(String role) {
         Service service = services.launch(role, onPrimary());
         connected.add(service);
         return service;

@@ -1,85 +1,118 @@
 package dev.sleet.bench.failover;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.sleet.bench.Login;
+import dev.sleet.core.IdGenerator;
+import dev.sleet.core.IdListener;
+import dev.sleet.core.SetupException;
+import dev.sleet.core.UnavailableException;
+import dev.sleet.hybrid.HybridIdGenerator;
+import dev.sleet.segment.IdDatabase;
+import dev.sleet.segment.NumberGenerator;
+import dev.sleet.segment.SegmentAllocator;
 import dev.sleet.testkit.DatabaseProcess;
 import dev.sleet.testkit.Patience;
 import dev.sleet.testkit.Relay;
 import dev.sleet.testkit.TestDatabase;
-import java.io.IOException;
-import java.io.PrintWriter;
-import java.lang.ProcessBuilder.Redirect;
-import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
-import java.util.Map;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.LockSupport;
 
-/** A running {@link ServiceJvm}, and the relay that stands for its network and for the database's address. */
+/**
+ * One service, which uses only Sleet's public API and reports every ID that it is given. It has its own {@link
+ * IdDatabase}, and its own relay that stands for its network and for the database's address. So the database cannot tell
+ * it from a process, and hundreds can start in a run.
+ */
 final class Service implements AutoCloseable {
+    static final int WORKER_IDS = 4;
+
+    /** Short, since a fence holds all claims for the horizon plus the skew, and a run waits that out. */
+    static final Duration LEASE_HORIZON = Duration.ofSeconds(12);
+
+    private static final Duration MAX_CLOCK_SKEW = Duration.ofSeconds(1);
+    private static final Duration RENEW_EVERY = Duration.ofSeconds(2);
+
     private final String name;
     private final Findings findings;
     private final Relay relay;
-    private final Process process;
-    private final PrintWriter orders;
-    private final CompletableFuture<?> heard;
+    private final IdDatabase database;
+    private final SegmentAllocator segments;
+    private final HybridIdGenerator generator;
+    private final HybridIdGenerator lane;
+    private final List<Thread> callers = new ArrayList<>();
     private final Set<Source> servedBy = ConcurrentHashMap.newKeySet();
-    private volatile boolean holdsLease;
+    private volatile boolean running = true;
+    private volatile boolean surging;
 
     /** What sets one service apart from another, besides its database. */
-    record Settings(Duration segmentLifetime, int firstWorker, Map<String, String> environment) {}
+    record Settings(Duration segmentLifetime, int firstWorker, Clock clock) {}
 
-    Service(String name, TestDatabase database, Settings settings, Findings findings) throws IOException {
+    /** Starts the service, which waits out a pause of the database. */
+    Service(String name, TestDatabase tables, Settings settings, Findings findings) {
         this.name = name;
         this.findings = findings;
-        this.relay = database.relay();
-        ProcessBuilder builder = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-Xmx64m",
-                        "-XX:+UseSerialGC",
-                        "-XX:TieredStopAtLevel=1",
-                        "-XX:-UsePerfData",
-                        "-XX:+DisplayVMOutputToStderr",
-                        "-Dorg.slf4j.simpleLogger.defaultLogLevel=off",
-                        new Login(database.urlThrough(relay), database.name(), database.password()).toJvmOption(),
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        ServiceJvm.class.getName(),
-                        settings.segmentLifetime().toString(),
-                        Integer.toString(settings.firstWorker()))
-                .redirectError(Redirect.INHERIT);
-        builder.environment().putAll(settings.environment());
-        this.process = builder.start();
-        this.orders = new PrintWriter(process.outputWriter(UTF_8), true);
-        this.heard = CompletableFuture.runAsync(
-                () -> process.inputReader(UTF_8).lines().forEach(this::hear), task -> new Thread(task, name).start());
+        this.relay = tables.relay();
+        this.database = IdDatabase.connect(tables.urlThrough(relay), tables.name(), tables.password());
+        IdListener listener = event -> findings.event(name, event.code().name(), event.message());
+        try {
+            this.segments = SegmentAllocator.builder(database)
+                    .segmentLifetime(settings.segmentLifetime())
+                    .autoCreateKeys(true)
+                    .listener(listener)
+                    .build();
+            HybridIdGenerator.Builder builder = HybridIdGenerator.builder(database)
+                    .leaseHorizon(LEASE_HORIZON)
+                    .renewEvery(RENEW_EVERY)
+                    .maxClockSkew(MAX_CLOCK_SKEW)
+                    .clock(settings.clock())
+                    .listener(listener);
+            this.lane = builder.segmentsOnly(true).build();
+            this.generator = builder.segmentsOnly(false)
+                    .workerIds(settings.firstWorker(), settings.firstWorker() + WORKER_IDS - 1)
+                    .build();
+        } catch (RuntimeException e) {
+            database.close();
+            relay.close();
+            throw e;
+        }
+        for (Source source : Source.values()) {
+            if (source.isSteady()) {
+                Thread caller = new Thread(() -> drawAtEveryTick(source), name + " " + source);
+                caller.setUncaughtExceptionHandler((thread, thrown) -> findings.breach(name + " met " + thrown));
+                callers.add(caller);
+            }
+        }
+        callers.forEach(Thread::start);
     }
 
     boolean holdsLease() {
-        return holdsLease;
+        return generator.status().worker().isPresent();
     }
 
-    void order(Order order) {
-        orders.println(order);
+    void surge() {
+        surging = true;
     }
 
-    /** Returns once each source that draws by itself has given this service a further ID. */
+    void calm() {
+        surging = false;
+    }
+
+    /** Returns once each steady source has given this service a further ID. */
     void awaitServing() {
         servedBy.clear();
         for (Source source : Source.values()) {
             if (source.isSteady()) {
-                awaitIdFrom(source);
+                Patience.await(name + " to get an ID from " + source, () -> servedBy.contains(source));
             }
         }
     }
 
-    /** Returns once the service has an ID from a source that is not steady. */
+    /** Calls a source that is not steady until it serves. */
     void draw(Source source, int round) {
-        servedBy.remove(source);
-        orders.println(Order.DRAW + " " + source + " " + round);
-        awaitIdFrom(source);
+        Patience.await(name + " to get an ID from " + source, () -> tryToDraw(source, round));
     }
 
     /** Sends the service's new connections to this server, as when the database's address moves. */
@@ -92,29 +125,19 @@ final class Service implements AutoCloseable {
         relay.refuse();
     }
 
-    /** Has the service close its generators and exit, which releases its lease. */
-    void shutDown() {
-        orders.close();
-        Patience.await(name + " to exit", () -> !process.isAlive());
-        close();
-        if (process.exitValue() != 0) {
-            throw crashed();
-        }
-    }
-
-    /** Ends the service as {@code kill -9} does. It must not have ended by itself. */
+    /** Ends the service without a word to the database, as {@code kill -9} does. */
     void kill() {
-        requireAlive();
+        cutOff();
         close();
     }
 
-    /** Signals through the handle, since the process's own method would also discard its unread output. */
+    /** Closes the generators, which releases the lease. */
     @Override
     public void close() {
-        process.toHandle().destroyForcibly();
-        process.onExit().join();
+        running = false;
+        Patience.await(name + "'s calls to end", () -> callers.stream().noneMatch(Thread::isAlive));
+        database.close();
         relay.close();
-        heard.join();
     }
 
     @Override
@@ -122,40 +145,61 @@ final class Service implements AutoCloseable {
         return name;
     }
 
-    private void awaitIdFrom(Source source) {
-        Patience.await(name + " to get an ID from " + source, () -> {
-            requireAlive();
-            return servedBy.contains(source);
-        });
-    }
-
-    private void requireAlive() {
-        if (!process.isAlive()) {
-            throw crashed();
+    /** All services wake together, which makes two holders of a worker ID collide. */
+    private void drawAtEveryTick(Source source) {
+        long tickNanos = source.tick.toNanos();
+        while (running) {
+            if (tryToDraw(source, 0)) {
+                servedBy.add(source);
+            }
+            LockSupport.parkNanos(tickNanos - Math.floorMod(System.nanoTime(), tickNanos));
         }
     }
 
-    private IllegalStateException crashed() {
-        return new IllegalStateException(
-                name + " exited with status " + process.exitValue() + ". See its error above.");
+    /**
+     * Makes a single call and a batch. Tables are missing in the middle of a restore, which is a {@link SetupException}.
+     * No fault of a run excuses another exception.
+     */
+    private boolean tryToDraw(Source source, int round) {
+        boolean asLeaseHolder = source == Source.GENERATOR && holdsLease();
+        int batch = source.batch * (surging && source == Source.SURGING ? Source.SURGE_FACTOR : 1);
+        try {
+            if (source == Source.NUMBER || source == Source.NEW_NUMBER) {
+                String template = source == Source.NUMBER ? "N{n:9}" : "N{n}";
+                NumberGenerator numbers = segments.numbers(source.key(round), template, ZoneOffset.UTC);
+                report(source, round, counterOf(numbers.next()));
+                report(source, round, numbers.next(batch).stream().mapToLong(Service::counterOf).toArray());
+            } else {
+                IdGenerator ids = generatorOf(source, round);
+                report(source, round, ids.nextId());
+                report(source, round, ids.nextIds(batch));
+            }
+            return true;
+        } catch (UnavailableException | SetupException e) {
+            findings.failed(name, asLeaseHolder, e.toString());
+            return false;
+        }
     }
 
-    private void hear(String line) {
-        String[] fields = line.split("\t", -1);
-        switch (Note.valueOf(fields[0])) {
-            case IDS -> {
-                Source source = Source.valueOf(fields[1]);
-                findings.issued(new Findings.Range(
-                        name,
-                        source,
-                        Integer.parseInt(fields[2]),
-                        Long.parseLong(fields[3]),
-                        Long.parseLong(fields[4])));
+    private static long counterOf(String number) {
+        return Long.parseLong(number.substring(1));
+    }
+
+    private IdGenerator generatorOf(Source source, int round) {
+        return switch (source) {
+            case GENERATOR -> generator;
+            case LANE -> lane;
+            default -> segments.generator(source.key(round));
+        };
+    }
+
+    private void report(Source source, int round, long... ids) {
+        int start = 0;
+        for (int end = 1; end <= ids.length; end++) {
+            if (end == ids.length || ids[end] != ids[end - 1] + 1) {
+                findings.issued(new Findings.Range(name, source, round, ids[start], ids[end - 1]));
+                start = end;
             }
-            case SERVED -> servedBy.add(Source.valueOf(fields[1]));
-            case LEASE -> holdsLease = Boolean.parseBoolean(fields[1]);
-            case FAILED -> findings.failed(name, Boolean.parseBoolean(fields[2]), fields[3]);
-            case EVENT -> findings.event(name, fields[1], fields[2]);
         }
     }
 }

@@ -1,11 +1,13 @@
 package dev.sleet.bench.failover;
 
 import dev.sleet.bench.Login;
+import dev.sleet.core.UnavailableException;
 import dev.sleet.segment.IdDatabase;
 import dev.sleet.segment.SegmentAllocator;
 import dev.sleet.testkit.Engine;
+import dev.sleet.testkit.Patience;
 import dev.sleet.testkit.TestDatabase;
-import java.io.IOException;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,18 +38,25 @@ final class Services implements AutoCloseable {
         }
     }
 
-    Service launch(String role, TestDatabase database) throws IOException {
-        return launch(role, database, 0, Map.of());
+    Service launch(String role, TestDatabase database) {
+        return launch(role, database, 0, Clock.systemUTC());
     }
 
-    Service launch(String role, TestDatabase database, int firstWorker, Map<String, String> environment)
-            throws IOException {
-        Duration lifetime = SEGMENT_LIFETIMES.get(launched.size() % SEGMENT_LIFETIMES.size());
-        String name = "service " + (launched.size() + 1) + " (" + role + ")";
-        Service service =
-                new Service(name, database, new Service.Settings(lifetime, firstWorker, environment), findings);
-        launched.add(service);
-        return service;
+    /** Starts a service again and again while the database is unavailable, as a supervisor would. */
+    Service launch(String role, TestDatabase database, int firstWorker, Clock clock) {
+        int index = launched.size();
+        Duration lifetime = SEGMENT_LIFETIMES.get(index % SEGMENT_LIFETIMES.size());
+        String name = "service " + (index + 1) + " (" + role + ")";
+        Patience.await(name + " to start", () -> {
+            try {
+                launched.add(new Service(name, database, new Service.Settings(lifetime, firstWorker, clock), findings));
+                return true;
+            } catch (UnavailableException e) {
+                findings.tell(name + " could not start: " + e);
+                return false;
+            }
+        });
+        return launched.get(index);
     }
 
     /** The account is named after the database, and may do no more than the manual asks for. */

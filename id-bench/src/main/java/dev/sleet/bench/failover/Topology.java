@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sleet.testkit.Backup;
 import dev.sleet.testkit.DatabaseProcess;
+import dev.sleet.testkit.Patience;
 import dev.sleet.testkit.ReplicatedPair;
 import dev.sleet.testkit.TestDatabase;
 import org.jspecify.annotations.Nullable;
@@ -73,9 +74,18 @@ interface Topology extends AutoCloseable {
             dump = Backup.dump(server, database);
         }
 
+        /** A client can put a row into a table that the restore has just created, which stops the restore. */
         @Override
         public void goBack() {
-            requireNonNull(dump).restore();
+            Patience.await("the dump to be restored", () -> {
+                try {
+                    requireNonNull(dump).restore();
+                    return true;
+                } catch (IllegalStateException e) {
+                    System.out.println("The restore stopped, and is run again: " + e.getMessage());
+                    return false;
+                }
+            });
         }
 
         @Override

@@ -1,6 +1,6 @@
 /**
  * Runs on real topologies: losses of commits, a Group Replication cluster, and two regions. In each, a {@link
- * dev.sleet.bench.failover.Services} launches JVMs that draw IDs and report every one, and {@link
+ * dev.sleet.bench.failover.Services} launches services that draw IDs and report every one, and {@link
  * dev.sleet.bench.failover.Findings} checks them.
  */
 @NullMarked
