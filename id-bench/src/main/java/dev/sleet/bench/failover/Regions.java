@@ -8,7 +8,7 @@ import dev.sleet.testkit.MySqlProcess;
 import dev.sleet.testkit.SteppedClock;
 import dev.sleet.testkit.TestDatabase;
 import java.io.IOException;
-import java.time.Clock;
+import java.time.InstantSource;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -77,7 +77,7 @@ public final class Regions implements Callable<Integer> {
         Services.prepare(database);
     }
 
-    private void addAServiceToEach(List<TestDatabase> regions, String when, Services services, Clock clock)
+    private void addAServiceToEach(List<TestDatabase> regions, String when, Services services, InstantSource clock)
             throws InterruptedException {
         for (int index = 0; index < regions.size(); index++) {
             int firstWorker = unassigned ? index * Service.WORKER_IDS : 0;

@@ -12,7 +12,7 @@ import dev.sleet.testkit.DatabaseProcess;
 import dev.sleet.testkit.Patience;
 import dev.sleet.testkit.Relay;
 import dev.sleet.testkit.TestDatabase;
-import java.time.Clock;
+import java.time.InstantSource;
 import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -48,7 +48,7 @@ final class Service implements AutoCloseable {
     private volatile boolean surging;
 
     /** What sets one service apart from another, besides its database. */
-    record Settings(Duration segmentLifetime, int firstWorker, Clock clock) {}
+    record Settings(Duration segmentLifetime, int firstWorker, InstantSource clock) {}
 
     /** Starts the service, which waits out a pause of the database. */
     Service(String name, TestDatabase tables, Settings settings, Findings findings) {

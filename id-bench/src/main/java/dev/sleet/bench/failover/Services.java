@@ -7,7 +7,7 @@ import dev.sleet.segment.SegmentAllocator;
 import dev.sleet.testkit.Engine;
 import dev.sleet.testkit.Patience;
 import dev.sleet.testkit.TestDatabase;
-import java.time.Clock;
+import java.time.InstantSource;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,11 +39,11 @@ final class Services implements AutoCloseable {
     }
 
     Service launch(String role, TestDatabase database) {
-        return launch(role, database, 0, Clock.systemUTC());
+        return launch(role, database, 0, InstantSource.system());
     }
 
     /** Starts a service again and again while the database is unavailable, as a supervisor would. */
-    Service launch(String role, TestDatabase database, int firstWorker, Clock clock) {
+    Service launch(String role, TestDatabase database, int firstWorker, InstantSource clock) {
         int index = launched.size();
         Duration lifetime = SEGMENT_LIFETIMES.get(index % SEGMENT_LIFETIMES.size());
         String name = "service " + (index + 1) + " (" + role + ")";
