@@ -75,6 +75,8 @@ public final class Failover implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException, ExecutionException {
+        // Alarms are expected, and the findings keep them.
+        System.setProperty("org.slf4j.simpleLogger.log.dev.sleet", "off");
         List<Series.Plan> plans = plans();
         System.out.printf(
                 "guard=%s seed=%d workerIds=%d leaseHorizon=%s%n",

@@ -59,8 +59,7 @@ public final class GroupReplication implements Callable<Integer> {
         return database;
     }
 
-    private static Findings killAPrimary(MySqlGroup group, TestDatabase database)
-            throws InterruptedException {
+    private static Findings killAPrimary(MySqlGroup group, TestDatabase database) throws InterruptedException {
         Services.prepare(database);
         group.awaitCaughtUp();
         Findings findings = new Findings();

@@ -8,8 +8,8 @@ import dev.sleet.testkit.MySqlProcess;
 import dev.sleet.testkit.SteppedClock;
 import dev.sleet.testkit.TestDatabase;
 import java.io.IOException;
-import java.time.InstantSource;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -81,8 +81,7 @@ public final class Regions implements Callable<Integer> {
             throws InterruptedException {
         for (int index = 0; index < regions.size(); index++) {
             int firstWorker = unassigned ? index * Service.WORKER_IDS : 0;
-            running.add(services.launch(
-                    "region " + index + ", " + when, regions.get(index), firstWorker, clock));
+            running.add(services.launch("region " + index + ", " + when, regions.get(index), firstWorker, clock));
         }
         drawForAWhile();
     }

@@ -3,7 +3,6 @@ package dev.sleet.bench.failover;
 import dev.sleet.bench.Login;
 import dev.sleet.testkit.Patience;
 import dev.sleet.testkit.TestDatabase;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -12,8 +12,8 @@ import dev.sleet.testkit.DatabaseProcess;
 import dev.sleet.testkit.Patience;
 import dev.sleet.testkit.Relay;
 import dev.sleet.testkit.TestDatabase;
-import java.time.InstantSource;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
@@ -168,7 +168,12 @@ final class Service implements AutoCloseable {
                 String template = source == Source.NUMBER ? "N{n:9}" : "N{n}";
                 NumberGenerator numbers = segments.numbers(source.key(round), template, ZoneOffset.UTC);
                 report(source, round, counterOf(numbers.next()));
-                report(source, round, numbers.next(batch).stream().mapToLong(Service::counterOf).toArray());
+                report(
+                        source,
+                        round,
+                        numbers.next(batch).stream()
+                                .mapToLong(Service::counterOf)
+                                .toArray());
             } else {
                 IdGenerator ids = generatorOf(source, round);
                 report(source, round, ids.nextId());

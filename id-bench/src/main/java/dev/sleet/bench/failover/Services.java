@@ -7,11 +7,10 @@ import dev.sleet.segment.SegmentAllocator;
 import dev.sleet.testkit.Engine;
 import dev.sleet.testkit.Patience;
 import dev.sleet.testkit.TestDatabase;
-import java.time.InstantSource;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 
 /** Launches the services of one run, which all report to the same findings, and leaves none of them running. */
 final class Services implements AutoCloseable {
