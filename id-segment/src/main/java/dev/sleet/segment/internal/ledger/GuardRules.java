@@ -4,7 +4,6 @@ import dev.sleet.segment.internal.store.GuardReading;
 import dev.sleet.segment.internal.store.GuardRow;
 import dev.sleet.segment.internal.store.ServerName;
 import dev.sleet.segment.internal.store.ServerRow;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -14,7 +13,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.UUID;
 import java.util.stream.Collectors;
 
 /** Decides when to pause and when to fence, as pure functions of what a transaction found. */
@@ -194,7 +192,9 @@ final class GuardRules {
 
     private static boolean hasRestarted(GuardReading found) {
         List<String> starts = found.server().seen().starts();
-        return !found.name().start().isEmpty() && !starts.isEmpty() && !starts.contains(startOf(found.name()));
+        return !found.name().start().isEmpty()
+                && !starts.isEmpty()
+                && !starts.contains(found.name().startChecksum());
     }
 
     /** Adds what this transaction sees to what is on record. */
@@ -204,18 +204,13 @@ final class GuardRules {
         Map<String, String> parts = new TreeMap<>(before.parts());
         parts.putAll(name.parts());
         List<String> starts = new ArrayList<>(before.starts());
-        if (!name.start().isEmpty() && !starts.contains(startOf(name))) {
+        if (!name.start().isEmpty() && !starts.contains(name.startChecksum())) {
             starts.subList(0, Math.max(0, starts.size() - (name.hasPeers() ? MOST_STARTS - 1 : 0)))
                     .clear();
-            starts.add(startOf(name));
+            starts.add(name.startChecksum());
         }
         return new ServerRow.Seen(
                 parts, starts, before.isDurable() && name.isDurable(), Objects.requireNonNullElse(row.identity(), ""));
-    }
-
-    private static String startOf(ServerName name) {
-        byte[] text = (name.member() + " " + name.start()).getBytes(StandardCharsets.UTF_8);
-        return Long.toHexString(UUID.nameUUIDFromBytes(text).getLeastSignificantBits());
     }
 
     /** Sleet 0.2.0 adds a start time to its name for a server that stops being durable. */

@@ -1,8 +1,10 @@
 package dev.sleet.segment.internal.store;
 
+import java.nio.charset.StandardCharsets;
 import java.util.Collections;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,5 +32,11 @@ public record ServerName(
 
     public ServerName {
         parts = Collections.unmodifiableMap(new TreeMap<>(parts));
+    }
+
+    /** Returns a short text that stands for this start of this server. */
+    public String startChecksum() {
+        byte[] text = (member + " " + start).getBytes(StandardCharsets.UTF_8);
+        return Long.toHexString(UUID.nameUUIDFromBytes(text).getLeastSignificantBits());
     }
 }

@@ -36,7 +36,7 @@ final class MemoryGuard implements GuardTables {
         this.name = nameOf("1", "1");
         GuardRow.Settings defaults = GuardRow.NEW.settings();
         rows.put(1, GuardRow.NEW.with(new GuardRow.Settings(enabled, defaults.maxLostTime(), defaults.region())));
-        ServerRow.Seen seen = new ServerRow.Seen(name.parts(), List.of(), true, "");
+        ServerRow.Seen seen = new ServerRow.Seen(name.parts(), List.of(name.startChecksum()), true, "");
         // As after migrate(), the first server is on record before anything can be lost.
         servers.put(1L, new ServerRow(1, "first", "", seen, ServerRow.Pause.NONE, ServerRow.NEW.fence(), 0));
     }

@@ -1,0 +1,261 @@
+package dev.sleet.hybrid.failover;
+
+import static dev.sleet.core.IdEvent.Code.BUFFERS_DROPPED;
+import static dev.sleet.core.IdEvent.Code.DATABASE_CHANGED;
+import static dev.sleet.core.IdEvent.Code.DATABASE_FAILING;
+import static dev.sleet.core.IdEvent.Code.DATABASE_KEEPS_CHANGING;
+import static dev.sleet.core.IdEvent.Code.DATABASE_RESTARTED;
+import static dev.sleet.core.IdEvent.Code.KEY_STARTED_HIGH;
+import static dev.sleet.core.IdEvent.Code.LOST_WRITES;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.sleet.core.IdEvent;
+import dev.sleet.core.UnavailableException;
+import dev.sleet.hybrid.HybridIdGenerator;
+import dev.sleet.hybrid.Mode;
+import dev.sleet.segment.DatabaseStatus;
+import dev.sleet.segment.GuardStatus;
+import dev.sleet.segment.IdDatabase;
+import dev.sleet.segment.SegmentAllocator;
+import dev.sleet.segment.internal.database.Backend;
+import dev.sleet.segment.internal.runtime.VirtualTimeline;
+import dev.sleet.segment.internal.store.Store;
+import dev.sleet.segment.internal.store.Tables;
+import dev.sleet.segment.internal.store.WorkerRow;
+import dev.sleet.segment.internal.store.memory.MemoryStore;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.function.Function;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** The failover guard's rules, with several processes on one store in memory. */
+class GuardTest {
+    private static final Duration PAUSE_AND_POLL = Duration.ofSeconds(8);
+
+    private final VirtualTimeline time = new VirtualTimeline(Instant.parse("2026-01-01T00:00:00Z"), 1);
+    private final MemoryStore rows = MemoryStore.withReplica(time.wallClock(), time::trueMillis);
+    private final Pod old = new Pod();
+
+    /** One service's Sleet objects, behind a network that can cut it off. */
+    private final class Pod implements Store {
+        final List<IdEvent> events = new ArrayList<>();
+        final IdDatabase db = new Backend(this, time, time);
+        final SegmentAllocator keys;
+        boolean isCutOff;
+
+        Pod() {
+            keys = SegmentAllocator.builder(db).listener(events::add).build();
+        }
+
+        long next() {
+            return keys.generator("order").nextId();
+        }
+
+        long lastOf(int count) {
+            return keys.generator("order").nextIds(count)[count - 1];
+        }
+
+        List<IdEvent.Code> codes() {
+            return events.stream().map(IdEvent::code).toList();
+        }
+
+        @Override
+        public <T> CompletableFuture<T> transact(Queue queue, Function<Tables, T> work) {
+            return isCutOff
+                    ? CompletableFuture.failedFuture(new UnavailableException("The test has cut this process off."))
+                    : rows.transact(queue, work);
+        }
+
+        @Override
+        public CompletableFuture<?> migrate() {
+            return rows.migrate();
+        }
+
+        @Override
+        public DatabaseStatus.Breaker breaker() {
+            return rows.breaker();
+        }
+
+        @Override
+        public void close() {}
+    }
+
+    @BeforeEach
+    void createKey() {
+        old.keys.createKey("order", 1);
+        pass(Duration.ofMinutes(2));
+    }
+
+    private void pass(Duration duration) {
+        time.advance(duration.toNanos());
+    }
+
+    private void restart(Duration lost) {
+        rows.start(false, rows.state(lost));
+    }
+
+    @Test
+    void aCleanRestartLeavesNoGapAndCostsANewProcessOnlyThePause() {
+        assertThat(old.next()).isEqualTo(1);
+        restart(Duration.ZERO);
+        long restartedAt = time.trueMillis();
+
+        Pod fresh = new Pod();
+
+        assertThat(time.trueMillis() - restartedAt).isBetween(5_000L, 5_200L);
+        assertThat(fresh.next()).isEqualTo(1_001);
+        pass(PAUSE_AND_POLL);
+        assertThat(old.next()).isEqualTo(2);
+        assertThat(old.codes()).containsExactly(DATABASE_RESTARTED);
+        assertThat(old.db.status().guard()).isEqualTo(new GuardStatus(GuardStatus.State.ACTIVE, 0, 0));
+    }
+
+    @Test
+    void buffersServeDuringThePauseAndOtherCallsWaitOnlyForTheirTimeout() {
+        old.keys.createKey("cold", 1);
+        old.next();
+        restart(Duration.ZERO);
+        pass(Duration.ofSeconds(2));
+
+        assertThat(old.db.status().guard().state()).isEqualTo(GuardStatus.State.PAUSED);
+        assertThat(old.next()).isEqualTo(2);
+        assertThatThrownBy(old.keys.generator("cold")::nextId)
+                .isInstanceOf(UnavailableException.class)
+                .hasMessageContainingAll("paused", "restarted");
+        assertThat(old.codes()).doesNotContain(DATABASE_FAILING);
+    }
+
+    @Test
+    void aSurvivorCoversALossOfAnySizeThatTheDatabaseDoesNotShow() {
+        old.lastOf(900_000);
+        old.lastOf(900_000);
+        long highest = old.lastOf(900_000);
+        restart(Duration.ofMinutes(5));
+
+        assertThat(new Pod().next()).isGreaterThan(highest);
+        assertThat(old.codes()).contains(DATABASE_CHANGED).doesNotContain(LOST_WRITES, BUFFERS_DROPPED);
+    }
+
+    @Test
+    void aLateProcessDropsItsBuffersAndRaisesNoAlarmForALossThatTheFenceCovered() {
+        old.next();
+        old.isCutOff = true;
+        rows.failOver(Duration.ofSeconds(30));
+        long first = new Pod().next();
+
+        old.isCutOff = false;
+        pass(PAUSE_AND_POLL);
+
+        assertThat(old.next()).isGreaterThan(first);
+        assertThat(old.codes()).contains(BUFFERS_DROPPED).doesNotContain(LOST_WRITES);
+    }
+
+    @Test
+    void aLateProcessThatFindsALossRaisesTheAlarmAndHasEveryoneDropTheirBuffers() {
+        long highest = old.lastOf(5_000);
+        old.isCutOff = true;
+        restart(Duration.ofSeconds(30));
+        Pod fresh = new Pod();
+        assertThat(fresh.next()).as("both defences have failed").isEqualTo(1);
+
+        old.isCutOff = false;
+        pass(PAUSE_AND_POLL);
+
+        assertThat(old.codes()).containsOnlyOnce(LOST_WRITES);
+        assertThat(fresh.next()).isGreaterThan(highest);
+        assertThat(fresh.codes()).contains(BUFFERS_DROPPED);
+    }
+
+    @Test
+    void aCounterThatIsPutBackInALiveTableIsNoticedByItsHolder() {
+        long highest = old.lastOf(5_000);
+        rows.restore(Duration.ofSeconds(30));
+
+        pass(Duration.ofSeconds(20));
+
+        assertThat(old.codes()).containsOnlyOnce(LOST_WRITES);
+        assertThat(new Pod().next()).isGreaterThan(highest);
+    }
+
+    @Test
+    void theEventOfAFenceSaysHowMuchMayBeLostAndWhatWasDone() {
+        rows.failOver(Duration.ofSeconds(100));
+        pass(PAUSE_AND_POLL);
+
+        assertThat(old.events)
+                .singleElement()
+                .asString()
+                .contains("DATABASE_CHANGED", "server=1", "server=2", "may have been lost", "allowance")
+                .doesNotContainIgnoringCase("nothing needs doing");
+    }
+
+    @Test
+    void aNewKeyStartsAnAllowanceUpForADayAfterAFence() {
+        rows.failOver(Duration.ZERO);
+
+        old.keys.createKey("parcel", 1);
+        pass(Duration.ofHours(25));
+        old.keys.createKey("later", 1);
+
+        assertThat(old.keys.generator("parcel").nextId()).isBetween(1_000_001L, 1_200_000L);
+        assertThat(old.keys.generator("later").nextId()).isEqualTo(1);
+        assertThat(old.events)
+                .filteredOn(event -> event.code() == KEY_STARTED_HIGH)
+                .extracting(IdEvent::subject)
+                .containsExactly("key=parcel");
+    }
+
+    @Test
+    void aNameThatKeepsChangingStopsAllGrantsUntilItSettles() {
+        Future<?> flapping = time.repeat(Duration.ofSeconds(2).toNanos(), () -> rows.failOver(Duration.ZERO));
+        pass(Duration.ofSeconds(30));
+
+        assertThat(old.codes()).containsOnlyOnce(DATABASE_KEEPS_CHANGING);
+        assertThat(old.db.status().guard().state()).isEqualTo(GuardStatus.State.SUSPENDED);
+        assertThatThrownBy(old::next)
+                .hasMessageMatching(".*was \\(server=\\d+\\), and is now \\(server=.*--guard off.*");
+        assertThatThrownBy(Pod::new).isInstanceOf(UnavailableException.class).hasMessageContaining("keeps changing");
+
+        flapping.cancel(false);
+        pass(PAUSE_AND_POLL);
+        assertThat(old.next()).isPositive();
+    }
+
+    @Test
+    void aSurvivorPutsALostRegionBack() {
+        old.db.assignRegion(1, 4);
+        pass(Duration.ofSeconds(2));
+        rows.failOver(Duration.ofSeconds(30));
+
+        assertThat(new Pod().keys.generator("order").nextIds(8))
+                .matches(ids -> LongStream.of(ids).allMatch(id -> id % 4 == 1));
+    }
+
+    @Test
+    void aLongerHorizonIsUsedOnlyOnceTheReplicasKnowOfIt() {
+        HybridIdGenerator ids = HybridIdGenerator.builder(old.db)
+                .leaseHorizon(Duration.ofHours(1))
+                .build();
+        assertThat(leaseLeft()).isLessThanOrEqualTo(Duration.ofMinutes(10));
+
+        pass(Duration.ofSeconds(75));
+
+        assertThat(leaseLeft()).isGreaterThan(Duration.ofMinutes(59));
+        assertThat(ids.status().mode()).isEqualTo(Mode.SNOWFLAKE);
+    }
+
+    private Duration leaseLeft() {
+        WorkerRow row = rows.transact(Store.Queue.LEASE, tables -> tables.workers("default"))
+                .join()
+                .get(0);
+        return Duration.ofMillis(row.untilMillis() - time.trueMillis());
+    }
+}
