@@ -1,4 +1,4 @@
-# Prometheus alert rules for Sleet. The thresholds suit the default settings; see metrics.md.
+# Prometheus alert rules for Sleet. The thresholds suit the default settings; see runbook.md.
 groups:
   - name: sleet
     rules:

@@ -242,7 +242,7 @@ class SleetMetricsTest {
     @Test
     void theManualListsExactlyTheMetricsOfAScrape() throws IOException {
         bindAll();
-        assertThat(selectorsIn("metrics.md").stream().map(selector -> selector.group(1)))
+        assertThat(selectorsIn("runbook.md").stream().map(selector -> selector.group(1)))
                 .hasSameElementsAs(series());
     }
 

@@ -102,8 +102,8 @@ final class LossSimulation {
             return;
         }
         hosts[host] = holder;
-        var draws = holder.repeat(random.nextLong(300, 900) * NANOS_PER_MILLI, () -> draw(holder));
-        var renewals = holder.repeat(2_000 * NANOS_PER_MILLI, () -> renew(holder));
+        var unusedDraws = holder.repeat(random.nextLong(300, 900) * NANOS_PER_MILLI, () -> draw(holder));
+        var unusedRenewals = holder.repeat(2_000 * NANOS_PER_MILLI, () -> renew(holder));
         renew(holder);
     }
 
@@ -209,9 +209,10 @@ final class LossSimulation {
         int writes = database.start(state, name);
         long lostMillis = time.trueMillis() - state.atMillis();
         note("the server " + name + " starts on the state of " + lostMillis + " ms ago, " + writes + " writes back");
+        boolean allDie = random.nextInt(8) == 0;
         for (Holder holder : hosts) {
             if (holder != null && !holder.isDead) {
-                strike(holder);
+                strike(holder, allDie);
             }
         }
         promise.lost(lostMillis, !name.equals(state.name()), isSamePrimary);
@@ -224,8 +225,8 @@ final class LossSimulation {
         after(random.nextLong(15_000), this::releaseALease);
     }
 
-    private void strike(Holder holder) {
-        switch (random.nextInt(6)) {
+    private void strike(Holder holder, boolean dies) {
+        switch (dies ? 0 : random.nextInt(6)) {
             case 0 -> holder.close();
             case 1 ->
                 holder.cutOffUntilMillis =
