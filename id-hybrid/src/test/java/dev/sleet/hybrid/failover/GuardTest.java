@@ -11,7 +11,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sleet.core.IdEvent;
+import dev.sleet.core.IdLayout;
 import dev.sleet.core.UnavailableException;
+import dev.sleet.core.internal.IdSpace;
 import dev.sleet.hybrid.HybridIdGenerator;
 import dev.sleet.hybrid.Mode;
 import dev.sleet.segment.DatabaseStatus;
@@ -19,7 +21,9 @@ import dev.sleet.segment.GuardStatus;
 import dev.sleet.segment.IdDatabase;
 import dev.sleet.segment.SegmentAllocator;
 import dev.sleet.segment.internal.database.Backend;
+import dev.sleet.segment.internal.grant.CounterTable;
 import dev.sleet.segment.internal.runtime.VirtualTimeline;
+import dev.sleet.segment.internal.store.Counters;
 import dev.sleet.segment.internal.store.Store;
 import dev.sleet.segment.internal.store.Tables;
 import dev.sleet.segment.internal.store.WorkerRow;
@@ -250,6 +254,44 @@ class GuardTest {
 
         assertThat(leaseLeft()).isGreaterThan(Duration.ofMinutes(59));
         assertThat(ids.status().mode()).isEqualTo(Mode.SNOWFLAKE);
+    }
+
+    @Test
+    void aReportOfALapsedLeaseDoesNotHoldClaimsForTheWholeLostTime() {
+        HybridIdGenerator.Builder shortLease = HybridIdGenerator.builder(old.db)
+                .leaseHorizon(Duration.ofSeconds(8))
+                .renewEvery(Duration.ofSeconds(2));
+        HybridIdGenerator ids = shortLease.build();
+        pass(Duration.ofMinutes(5));
+        rows.failOver(Duration.ofMinutes(3));
+
+        pass(Duration.ofSeconds(30));
+
+        assertThat(ids.status().worker()).isPresent();
+        assertThat(shortLease.build().status().worker()).isPresent();
+    }
+
+    @Test
+    void aSurvivorReportsSegmentsOfALaneThatABadClockPushed() {
+        HybridIdGenerator.Builder onLane = HybridIdGenerator.builder(old.db).segmentsOnly(true);
+        onLane.build().close();
+        long nextYear = new IdSpace(IdLayout.DEFAULT)
+                .laneCounterAt(time.trueMillis() + Duration.ofDays(365).toMillis());
+        rows.transact(Store.Queue.LANE, tables -> {
+                    Counters counters = tables.counters(CounterTable.ID_SEGMENT);
+                    counters.advance(counters.lock("@default").orElseThrow(), nextYear);
+                    return true;
+                })
+                .join();
+        pass(Duration.ofMinutes(1));
+        long issued = onLane.build().nextIds(100)[99];
+        restart(Duration.ofSeconds(30));
+
+        assertThat(HybridIdGenerator.builder(new Pod().db)
+                        .segmentsOnly(true)
+                        .build()
+                        .nextId())
+                .isGreaterThan(issued + 10_000);
     }
 
     private Duration leaseLeft() {

@@ -6,6 +6,7 @@ import dev.sleet.segment.internal.grant.Overrides;
 import dev.sleet.segment.internal.grant.Terms;
 import dev.sleet.segment.internal.store.WorkerRow;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +24,10 @@ final class Holdings {
     private final Map<String, Counter> counters = new LinkedHashMap<>(16, 0.75f, /* accessOrder= */ true);
 
     private final Map<String, Namespace> namespaces = new TreeMap<>();
+
+    /** How many counters each open allocator wants remembered. */
+    private final IdentityHashMap<Object, Long> room = new IdentityHashMap<>();
+
     private long capacity = LEAST_CAPACITY;
 
     /**
@@ -38,11 +43,24 @@ final class Holdings {
             Overrides overrides,
             KeyRequest.@Nullable Series series) {}
 
-    /** @param leases the last lease of each worker ID that this process has held, released or not */
-    record Namespace(Terms terms, long laneEnd, Map<Integer, WorkerRow> leases) {}
+    /**
+     * What this process has been granted in a namespace.
+     *
+     * @param pushedLaneEnd the end of its last segment if a bad clock had pushed the lane, and otherwise 0. It counts only
+     *     in a report, as an operator may put such a lane back while the process runs
+     * @param leases the last lease of each worker ID that this process has held, released or not
+     */
+    record Namespace(Terms terms, long laneEnd, long pushedLaneEnd, Map<Integer, WorkerRow> leases) {}
 
-    synchronized void makeRoomFor(long keys) {
-        capacity = Math.max(capacity, keys);
+    synchronized void makeRoom(Object allocator, long keys) {
+        room.put(allocator, keys);
+        capacity = Math.max(
+                capacity, room.values().stream().mapToLong(Long::longValue).sum());
+    }
+
+    /** Lets a later allocator have this one's room. Its grants stay until that is needed. */
+    synchronized void giveUpRoom(Object allocator) {
+        room.remove(allocator);
     }
 
     /** Call this before reading the rows, or a grant that commits in between would look like a loss. */
@@ -62,7 +80,7 @@ final class Holdings {
     }
 
     synchronized Namespace namespace(Terms terms) {
-        return namespaces.getOrDefault(terms.namespace(), new Namespace(terms, 0, Map.of()));
+        return namespaces.getOrDefault(terms.namespace(), new Namespace(terms, 0, 0, Map.of()));
     }
 
     synchronized List<Namespace> allNamespaces() {
@@ -79,16 +97,20 @@ final class Holdings {
         }
     }
 
-    synchronized void addLane(Terms terms, long end) {
+    synchronized void addLane(Terms terms, long end, boolean wasPushed) {
         Namespace old = namespace(terms);
-        namespaces.put(terms.namespace(), new Namespace(terms, Math.max(old.laneEnd(), end), old.leases()));
+        namespaces.put(
+                terms.namespace(),
+                wasPushed
+                        ? new Namespace(terms, old.laneEnd(), end, old.leases())
+                        : new Namespace(terms, Math.max(old.laneEnd(), end), 0, old.leases()));
     }
 
     synchronized void addLease(Terms terms, WorkerRow row) {
         Namespace old = namespace(terms);
         Map<Integer, WorkerRow> leases = new TreeMap<>(old.leases());
         leases.merge(row.workerId(), row, (held, next) -> held.fromMillis() > next.fromMillis() ? held : next);
-        namespaces.put(terms.namespace(), new Namespace(terms, old.laneEnd(), leases));
+        namespaces.put(terms.namespace(), new Namespace(terms, old.laneEnd(), old.pushedLaneEnd(), leases));
     }
 
     /** Shortens the token's lease before its release is sent, or a release whose reply is lost would look like a loss. */

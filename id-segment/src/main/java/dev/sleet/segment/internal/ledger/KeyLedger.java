@@ -76,6 +76,7 @@ final class KeyLedger implements Grants.ForAllocator {
     @Override
     public void leave() {
         ledger.guard().leave(member);
+        ledger.holdings().giveUpRoom(this);
     }
 
     @Override

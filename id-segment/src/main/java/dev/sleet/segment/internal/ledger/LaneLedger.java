@@ -80,10 +80,7 @@ final class LaneLedger {
         attempt.countSegment();
 
         boolean wasPushed = first - floor > longestLeadMillis(guard);
-        // A pushed lane is not remembered, or this process would push it again after it has been repaired.
-        if (!wasPushed) {
-            attempt.afterCommit(() -> holdings.addLane(terms, next));
-        }
+        attempt.afterCommit(() -> holdings.addLane(terms, next, wasPushed));
         IdRange range = guard.region().shareOfLane(space.laneRange(first, end - 1), terms.layout());
         return new LaneResult(first, end - first, range, (end - first) * idsPerMilli, nanos, pacing, wasPushed);
     }

@@ -50,8 +50,9 @@ public final class Ledger {
 
     /** Returns an allocator's side. The last grants of twice as many keys as it holds are remembered. */
     public Grants.ForAllocator forAllocator(CounterTable table, int maxKeys, Events events) {
-        holdings.makeRoomFor(2L * maxKeys);
-        return new KeyLedger(this, table, events);
+        KeyLedger allocator = new KeyLedger(this, table, events);
+        holdings.makeRoom(allocator, 2L * maxKeys);
+        return allocator;
     }
 
     public GuardStatus guardStatus() {

@@ -235,11 +235,12 @@ final class Report {
                 && NamespaceFence.isDue(
                         guard, tables.guard().ceilings(List.of(lane)).get(lane));
         List<Loss> losses = new ArrayList<>();
-        if (isBehind(counters.read(List.of(lane)).get(lane), held.laneEnd())) {
+        long laneEnd = Math.max(held.laneEnd(), held.pushedLaneEnd());
+        if (isBehind(counters.read(List.of(lane)).get(lane), laneEnd)) {
             CounterRow row = counters.lockOrCreate(lane, 0);
-            if (row.next() < held.laneEnd()) {
-                counters.advance(row, held.laneEnd());
-                losses.add(new Loss(subject, behind(lane, row, held.laneEnd()), isFenceToCome));
+            if (row.next() < laneEnd) {
+                counters.advance(row, laneEnd);
+                losses.add(new Loss(subject, behind(lane, row, laneEnd), isFenceToCome));
             }
         }
         for (WorkerRow mine : held.leases().values()) {
@@ -252,8 +253,7 @@ final class Report {
                     Objects.requireNonNull(holdings.namespace(terms).leases().get(mine.workerId()));
             if (hasLost(stored.orElse(null), mine) && hasLost(stored.orElse(null), mineNow)) {
                 boolean mayRenew = !NamespaceFence.endsBefore(mine, guard.row().fencedAtMillis() + terms.skewMillis());
-                LeaseLedger.write(
-                        tables, terms, stored, restored(stored.orElse(null), mayRenew ? mineNow : mineNow.ended()));
+                LeaseLedger.write(tables, terms, stored, restored(stored.orElse(null), mineNow, mayRenew));
                 losses.add(new Loss(
                         subject,
                         "The row of worker=" + mine.workerId() + " in " + subject + " lacks the lease until "
@@ -270,13 +270,17 @@ final class Report {
     }
 
     /** Of two holders of one worker ID, the one that claimed later keeps it, with the later of their ends. */
-    private static WorkerRow restored(@Nullable WorkerRow stored, WorkerRow mine) {
+    private static WorkerRow restored(@Nullable WorkerRow stored, WorkerRow mine, boolean mayRenew) {
+        WorkerRow own = mayRenew ? mine : mine.ended();
         if (stored == null) {
-            return mine;
+            return own;
         }
-        WorkerRow keeper = LeaseLedger.isTakenOver(stored, mine.token(), mine.fromMillis()) ? stored : mine;
+        WorkerRow keeper = LeaseLedger.isTakenOver(stored, mine.token(), mine.fromMillis()) ? stored : own;
+        // A fence reads a lease's horizon from these two times, so they have to move together.
         return keeper.renewed(
-                Math.max(stored.untilMillis(), mine.untilMillis()), keeper.lastSeenMillis(), keeper.skewMillis());
+                Math.max(stored.untilMillis(), mine.untilMillis()),
+                Math.max(stored.lastSeenMillis(), mine.lastSeenMillis()),
+                keeper.skewMillis());
     }
 
     private static List<Loss> restoreRegion(Tables tables, GuardReading guard, Region region) {

@@ -29,6 +29,18 @@ class HoldingsTest {
     }
 
     @Test
+    void eachOpenAllocatorHasRoomOfItsOwn() {
+        holdings.makeRoom(new Object(), CAPACITY);
+        holdings.makeRoom(new Object(), CAPACITY);
+
+        for (int i = 0; i < 2 * CAPACITY; i++) {
+            grant(CounterTable.ID_SEGMENT, "key-" + i, 1_000);
+        }
+
+        assertThat(holdings.allCounters()).hasSize(2 * CAPACITY);
+    }
+
+    @Test
     void whenItIsFullItForgetsTheKeyThatHasBeenOutOfUseLongest() {
         for (int i = 0; i < CAPACITY; i++) {
             grant(CounterTable.ID_SEGMENT, "key-" + i, 1_000);
