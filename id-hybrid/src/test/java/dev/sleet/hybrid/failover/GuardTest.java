@@ -219,10 +219,12 @@ class GuardTest {
 
     @Test
     void aNameThatKeepsChangingStopsAllGrantsUntilItSettles() {
+        old.keys.createKey("warm", 1);
+        old.keys.warm("warm");
         Future<?> flapping = time.repeat(Duration.ofSeconds(2).toNanos(), () -> rows.failOver(Duration.ZERO));
-        pass(Duration.ofSeconds(30));
+        pass(Duration.ofSeconds(90));
 
-        assertThat(old.codes()).containsOnlyOnce(DATABASE_KEEPS_CHANGING);
+        assertThat(old.codes()).containsOnlyOnce(DATABASE_KEEPS_CHANGING).doesNotContain(BUFFERS_DROPPED);
         assertThat(old.db.status().guard().state()).isEqualTo(GuardStatus.State.SUSPENDED);
         assertThatThrownBy(old::next)
                 .hasMessageMatching(".*was \\(server=\\d+\\), and is now \\(server=.*--guard off.*");

@@ -1,6 +1,7 @@
 package dev.sleet.segment.internal.ledger;
 
 import dev.sleet.core.IdEvent;
+import dev.sleet.core.UnavailableException;
 import dev.sleet.core.internal.Events;
 import dev.sleet.segment.internal.store.GuardReading;
 import dev.sleet.segment.internal.store.ServerRow;
@@ -19,12 +20,18 @@ public final class Attempt {
     private @Nullable List<ServerRow.Fence> fences;
     private int segments;
 
-    /** Ends an attempt that may not grant. */
+    /** Ends an attempt that may not grant. What it has written so far is committed. */
     static final class Refused extends RuntimeException {
         private static final long serialVersionUID = 1L;
 
+        /** A refusal because of a pause, or of a report that is still due. */
         Refused() {
-            super(null, null, /* enableSuppression= */ false, /* writableStackTrace= */ false);
+            this(null);
+        }
+
+        /** @param error what to tell the caller instead */
+        Refused(@Nullable UnavailableException error) {
+            super(null, error, /* enableSuppression= */ false, /* writableStackTrace= */ false);
         }
     }
 
@@ -55,8 +62,11 @@ public final class Attempt {
         return requireOpen(tables.guard().read());
     }
 
-    /** Fences an open database in which this process has found, and put right, rows that have lost writes. */
-    void fenceAfter(List<Report.Loss> losses, GuardReading found) {
+    /**
+     * Deals with the losses that this attempt has found and repaired in an open database, if there are any. It fences, and
+     * ends the attempt. The repairs and the fence are committed.
+     */
+    void fenceAndRefuseIfLost(List<Repairs.Loss> losses, GuardReading found) {
         if (losses.isEmpty()) {
             return;
         }

@@ -22,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  * <p>The <em>ceiling</em> is kept a <em>headroom</em> above the counter, and raised when half of that is used. Once it is
  * {@code maxLostTime} old, every replica has it, and it becomes the <em>safe value</em>, below which steps try to stay.
  * After a fence, the counter jumps by its <em>allowance</em>, which reaches the ceiling and grows with the lost time.
+ * A jump itself has no such cover. If a second failover loses it, the next jump is higher only by what the further lost
+ * time adds, which is nothing once a cap is reached. The holders' reports cover that.
  *
  * @param leastHeadroom the headroom of a counter that is hardly used
  * @param maxValue the highest value that its row allows

@@ -11,13 +11,13 @@ import dev.sleet.segment.internal.store.GuardReading;
 import dev.sleet.segment.internal.store.Store;
 import dev.sleet.segment.internal.store.Tables;
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
@@ -43,11 +43,8 @@ final class Guard implements Lifecycle.Client {
     /** While all is well, only every third tick polls. */
     private static final int TICKS_PER_POLL = 3;
 
-    /** Only a poll whose reply was dropped, as on a full heap, takes so long. */
+    /** A poll that takes so long may have lost a reply, as on a full heap. The next one goes on where it had got to. */
     private static final Duration OVERDUE_AFTER = Duration.ofSeconds(30);
-
-    /** MySQL's dumps create a table, and only then lock and fill it. A row that a report put in would stop the restore. */
-    private static final Duration TIME_TO_FILL_A_TABLE = Duration.ofSeconds(1);
 
     private static final int MOST_REMEMBERED_TOKENS = 16;
 
@@ -68,13 +65,13 @@ final class Guard implements Lifecycle.Client {
     private volatile @Nullable String reportedToken;
 
     // The monitor guards the fields from here on. It is never held during a transaction or an event.
-    private final Deque<String> earlierTokens = new ArrayDeque<>();
+
+    /** The latest tokens that this process has reported to, the newest last. */
+    private final Set<String> earlierTokens = new LinkedHashSet<>();
+
     private @Nullable Future<?> timer;
-    private @Nullable Deque<Report.Page> unsentPages;
+    private @Nullable Report report;
     private Region region = Region.WHOLE;
-    private long tokenSeenAtNanos;
-    private boolean isLate;
-    private boolean tablesWereReplaced;
 
     Guard(Transactions transactions, Timeline timeline, Lifecycle lifecycle, Holdings holdings) {
         this.transactions = transactions;
@@ -206,12 +203,12 @@ final class Guard implements Lifecycle.Client {
         }
 
         void look() {
-            String overdueToken = tokenOfFinishedPause();
+            String finishedToken = tokenOfFinishedPause();
             then(
                     tables -> {
                         GuardReading found = tables.guard().read();
                         GuardReading next = GuardRules.next(found, newToken(found));
-                        if (next.isPaused() && next.server().token().equals(overdueToken)) {
+                        if (next.isPaused() && next.server().token().equals(finishedToken)) {
                             next = next.with(next.row(), next.server().afterPause());
                         }
                         tables.guard().replace(found, next);
@@ -257,7 +254,7 @@ final class Guard implements Lifecycle.Client {
                             return;
                         }
                         announcements.add(() -> events.toEach(sent.get()::raiseEvents));
-                        pageWasSent();
+                        markSent(page);
                         report(token);
                     });
         }
@@ -292,34 +289,37 @@ final class Guard implements Lifecycle.Client {
     private synchronized boolean note(GuardReading found) {
         GuardReading before = latest;
         String token = found.server().token();
-        boolean isNewToken = before == null || !before.server().token().equals(token);
         lookedAtNanos = timeline.nanoTime();
         latest = found;
-        if (isNewToken) {
-            tokenSeenAtNanos = timeline.nanoTime();
+        if (report == null || !report.token().equals(token)) {
             reportedToken = null;
-            isLate = false;
-            tablesWereReplaced = before != null && GuardRules.hasOtherTables(before.name(), found.name());
-            unsentPages = Report.pagesOf(holdings, region);
+            boolean followsARestore = before != null && GuardRules.hasOtherTables(before.name(), found.name());
+            report = new Report(token, holdings, region, lookedAtNanos, followsARestore);
         }
         if (!found.region().equals(Region.WHOLE)) {
             region = found.region();
         }
-        if (unsentPages == null) {
+        if (hasReported(token)) {
             return false;
         }
-        boolean holdsNothing = isNewToken && unsentPages.isEmpty();
-        boolean hasBecomeLate = !holdsNothing && !isLate && !isOnTime(found);
-        isLate |= hasBecomeLate;
-        if (unsentPages.isEmpty()) {
-            unsentPages = null;
+        boolean isOnTime = isOnTime(found);
+        if (report.nextPage() == null) {
             reportedToken = token;
-            earlierTokens.addFirst(token);
-            if (earlierTokens.size() > MOST_REMEMBERED_TOKENS) {
-                earlierTokens.removeLast();
+            // A pause that is begun anew many times goes on following the same token.
+            if (isOnTime) {
+                remember(found.server().previousToken());
             }
+            remember(token);
         }
-        return hasBecomeLate;
+        return !isOnTime && report.markLate();
+    }
+
+    private void remember(String token) {
+        earlierTokens.remove(token);
+        earlierTokens.add(token);
+        if (earlierTokens.size() > MOST_REMEMBERED_TOKENS) {
+            earlierTokens.remove(earlierTokens.iterator().next());
+        }
     }
 
     /** Returns whether the database has granted nothing since a time at which it knew all that this process held. */
@@ -328,19 +328,19 @@ final class Guard implements Lifecycle.Client {
     }
 
     private synchronized boolean isRestoreUnderWay() {
-        return tablesWereReplaced && timeline.nanoTime() - tokenSeenAtNanos < TIME_TO_FILL_A_TABLE.toNanos();
+        return report != null && report.hasToWaitForRestore(timeline.nanoTime());
     }
 
     private synchronized Report.@Nullable Page nextPage() {
-        return unsentPages == null ? null : unsentPages.peekFirst();
+        return report == null ? null : report.nextPage();
     }
 
-    private synchronized void pageWasSent() {
-        Objects.requireNonNull(unsentPages).removeFirst();
+    private synchronized void markSent(Report.Page page) {
+        Objects.requireNonNull(report).markSent(page);
     }
 
     /** Returns the token whose pause this process has watched to its end, if there is one. */
     private synchronized @Nullable String tokenOfFinishedPause() {
-        return timeline.nanoTime() - tokenSeenAtNanos >= PAUSE.toNanos() ? reportedToken : null;
+        return report != null && report.isOlderThan(PAUSE, timeline.nanoTime()) ? reportedToken : null;
     }
 }

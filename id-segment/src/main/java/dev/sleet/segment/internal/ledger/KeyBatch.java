@@ -27,7 +27,10 @@ import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** One transaction that grants segments of many keys: one read that locks them all, and one write. */
+/**
+ * One transaction that grants segments of many keys. Usually that is one read that locks them all, and one write. It also
+ * creates rows that are missing, makes the jumps that are due, and fences if a row has lost writes.
+ */
 final class KeyBatch {
     /** With more unknown keys than this in a batch, they are a flood and not a typo, and none is looked into. */
     private static final int MOST_INVESTIGATED = 4;
@@ -74,7 +77,7 @@ final class KeyBatch {
 
     /** Raises rows that have lost writes with no sign of it, and fences. */
     static void restore(Attempt attempt, CounterTable table, List<Holdings.Counter> behind, GuardReading guard) {
-        attempt.fenceAfter(Report.restoreCounters(attempt, guard, table, behind), guard);
+        attempt.fenceAndRefuseIfLost(Repairs.restoreCounters(attempt, guard, table, behind), guard);
     }
 
     Map<String, KeyOutcome> run(Locking locking) {

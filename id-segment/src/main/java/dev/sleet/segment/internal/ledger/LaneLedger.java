@@ -3,6 +3,8 @@ package dev.sleet.segment.internal.ledger;
 import static dev.sleet.core.internal.Timeline.NANOS_PER_MILLI;
 
 import dev.sleet.core.ExhaustedException;
+import dev.sleet.core.IdException;
+import dev.sleet.core.UnavailableException;
 import dev.sleet.core.internal.IdRange;
 import dev.sleet.core.internal.IdSpace;
 import dev.sleet.core.internal.Timeline;
@@ -90,7 +92,11 @@ final class LaneLedger {
         long limit = NamespaceFence.laneLimitMillis(nowMillis, namespace.allowed());
         boolean isBeyond = first > limit + NamespaceGuard.SLACK_MILLIS;
         if (!isBeyond && first >= limit) {
-            throw new Attempt.Refused();
+            throw new Attempt.Refused(new UnavailableException(
+                    IdException.Reason.PAUSED,
+                    "The lane is as far ahead of the database's clock as the failover guard allows.",
+                    "Retry in a moment.",
+                    null));
         }
         CeilingRow stored = locked.ceilings().get(lane);
         long leadMillis = NamespaceFence.leadOf(stored);

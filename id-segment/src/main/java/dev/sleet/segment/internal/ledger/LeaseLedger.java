@@ -153,7 +153,7 @@ final class LeaseLedger {
             return lost(held, "has been released");
         }
         WorkerRow mine = holding.leases().get(held.workerId());
-        if (mine != null && token.equals(mine.token()) && Report.hasLost(stored.orElse(null), mine)) {
+        if (mine != null && token.equals(mine.token()) && Repairs.hasLost(stored.orElse(null), mine)) {
             namespace.restore(attempt, guard, holding);
             stored = tables.lockWorker(name, held.workerId());
         }

@@ -21,7 +21,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Runs the ledger's transactions on one open database, under its failover guard, and counts the segments granted. */
+/** Runs the transactions that need the failover guard's leave, on one open database, and counts the segments granted. */
 public final class Ledger {
     /** Longer than any pause that ends by itself. */
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(15);
@@ -35,8 +35,13 @@ public final class Ledger {
     private final LongAdder grants = new LongAdder();
     private final LongAdder grantNanos = new LongAdder();
 
-    /** The result of an attempt, which counts once the store has committed it. It is null if the guard refused. */
-    public record Committed<T>(@Nullable T result, Attempt attempt) {}
+    /**
+     * An attempt that the store has committed.
+     *
+     * @param result null if the attempt was refused
+     * @param refusal why, unless it was for the guard's pause
+     */
+    public record Committed<T>(@Nullable T result, @Nullable IdException refusal, Attempt attempt) {}
 
     public Ledger(Transactions transactions, Timeline timeline, Lifecycle lifecycle) {
         this.transactions = transactions;
@@ -154,15 +159,19 @@ public final class Ledger {
     private <T> Committed<T> run(Tables tables, Function<Attempt, T> work) {
         Attempt attempt = new Attempt(tables, guard);
         try {
-            return new Committed<>(work.apply(attempt), attempt);
+            return new Committed<>(work.apply(attempt), null, attempt);
         } catch (Attempt.Refused e) {
-            return new Committed<>(null, attempt);
+            return new Committed<>(null, (IdException) e.getCause(), attempt);
         }
     }
 
     private <T> T accept(Committed<T> committed, Store.Queue queue, long sentAtNanos) {
         T result = committed.result();
         Attempt attempt = committed.attempt();
+        IdException refusal = committed.refusal();
+        if (refusal != null) {
+            throw refusal;
+        }
         if (result == null || !guard.accept(attempt)) {
             guard.pollNow(queue);
             throw guard.refusal();

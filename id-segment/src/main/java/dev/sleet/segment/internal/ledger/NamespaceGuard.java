@@ -90,7 +90,7 @@ final class NamespaceGuard {
 
     /** Puts back the namespace's rows, which have lost writes with no sign of it, and fences. */
     void restore(Attempt attempt, GuardReading guard, Holdings.Namespace held) {
-        attempt.fenceAfter(Report.restoreNamespace(attempt.tables(), guard, held, holdings), guard);
+        attempt.fenceAndRefuseIfLost(Repairs.restoreNamespace(attempt.tables(), guard, held, holdings), guard);
     }
 
     /** Call this before reading the rows, or a grant that commits in between would look like a loss. */

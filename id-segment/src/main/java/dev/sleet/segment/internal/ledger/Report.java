@@ -2,77 +2,95 @@ package dev.sleet.segment.internal.ledger;
 
 import dev.sleet.core.IdEvent;
 import dev.sleet.core.internal.Region;
-import dev.sleet.core.internal.UserText;
-import dev.sleet.segment.internal.Names;
-import dev.sleet.segment.internal.grant.CounterTable;
 import dev.sleet.segment.internal.grant.Grants;
-import dev.sleet.segment.internal.grant.Overrides;
-import dev.sleet.segment.internal.grant.Terms;
-import dev.sleet.segment.internal.store.CeilingRow;
-import dev.sleet.segment.internal.store.Change;
-import dev.sleet.segment.internal.store.CounterRow;
-import dev.sleet.segment.internal.store.Counters;
+import dev.sleet.segment.internal.ledger.Repairs.Loss;
 import dev.sleet.segment.internal.store.GuardReading;
-import dev.sleet.segment.internal.store.GuardRow;
-import dev.sleet.segment.internal.store.Locking;
-import dev.sleet.segment.internal.store.NamespaceRow;
 import dev.sleet.segment.internal.store.ServerRow;
-import dev.sleet.segment.internal.store.Tables;
-import dev.sleet.segment.internal.store.WorkerRow;
-import java.time.Instant;
+import java.time.Duration;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.Deque;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A survivor's report, in pages of one transaction each. It raises or creates again whatever the database shows lower than
- * this process was granted, or does not show at all.
+ * What this process has to tell the database under one token, in pages of one transaction each, and how far it has got. The
+ * {@link Guard}'s monitor guards it.
  */
 final class Report {
     /** Reading this many takes a fraction of the two seconds that the guard gives a transaction. */
     private static final int COUNTERS_PER_PAGE = 4 * Grants.MAX_BATCH;
 
-    private Report() {}
+    /** MySQL's dumps create a table, and only then lock and fill it. A row that a report put in would stop the restore. */
+    private static final Duration TIME_TO_FILL_A_TABLE = Duration.ofSeconds(1);
 
-    /**
-     * Something that the database had lost.
-     *
-     * @param finding what was wrong, as a sentence
-     * @param isCovered whether the latest fence keeps all grants clear of it anyway
-     */
-    record Loss(String subject, String finding, boolean isCovered) {}
+    private final String token;
+    private final long begunAtNanos;
+    private final boolean followsARestore;
+    private final Deque<Page> unsentPages;
+    private final boolean isEmpty;
+    private boolean isLate;
+
+    /** @param followsARestore whether the tables have been replaced under a running server */
+    Report(String token, Holdings holdings, Region region, long nanos, boolean followsARestore) {
+        this.token = token;
+        this.begunAtNanos = nanos;
+        this.followsARestore = followsARestore;
+        this.unsentPages = pagesOf(holdings, region);
+        this.isEmpty = unsentPages.isEmpty();
+    }
 
     /** One transaction's part of a report. */
     interface Page {
         List<Loss> restore(Attempt attempt, GuardReading guard);
     }
 
+    String token() {
+        return token;
+    }
+
+    /** Returns whether this process has known of the token for so long. */
+    boolean isOlderThan(Duration age, long nanos) {
+        return nanos - begunAtNanos >= age.toNanos();
+    }
+
+    boolean hasToWaitForRestore(long nanos) {
+        return followsARestore && !isOlderThan(TIME_TO_FILL_A_TABLE, nanos);
+    }
+
+    /** Returns null once every page has been sent. */
+    @Nullable
+    Page nextPage() {
+        return unsentPages.peekFirst();
+    }
+
+    void markSent(Page page) {
+        unsentPages.remove(page);
+    }
+
+    /** Notes that the report is late, and returns whether that is news. A process that holds nothing is never late. */
+    boolean markLate() {
+        boolean isNews = !isLate && !isEmpty;
+        isLate = true;
+        return isNews;
+    }
+
     /** Returns the pages, with the latest grants first, as those are the likeliest to be lost. */
-    static Deque<Page> pagesOf(Holdings holdings, Region region) {
+    private static Deque<Page> pagesOf(Holdings holdings, Region region) {
         Deque<Page> pages = new ArrayDeque<>();
         List<Holdings.Counter> counters = holdings.allCounters();
         for (int from = 0; from < counters.size(); from += COUNTERS_PER_PAGE) {
             counters.subList(from, Math.min(counters.size(), from + COUNTERS_PER_PAGE)).stream()
                     .collect(Collectors.groupingBy(Holdings.Counter::table, TreeMap::new, Collectors.toList()))
                     .forEach((table, held) ->
-                            pages.addFirst((attempt, guard) -> restoreCounters(attempt, guard, table, held)));
+                            pages.addFirst((attempt, guard) -> Repairs.restoreCounters(attempt, guard, table, held)));
         }
         for (Holdings.Namespace held : holdings.allNamespaces()) {
-            pages.addFirst((attempt, guard) -> restoreNamespace(attempt.tables(), guard, held, holdings));
+            pages.addFirst((attempt, guard) -> Repairs.restoreNamespace(attempt.tables(), guard, held, holdings));
         }
         if (!region.equals(Region.WHOLE)) {
-            pages.addFirst((attempt, guard) -> restoreRegion(attempt.tables(), guard, region));
+            pages.addFirst((attempt, guard) -> Repairs.restoreRegion(attempt.tables(), guard, region));
         }
         return pages;
     }
@@ -127,184 +145,5 @@ final class Report {
                         + " The database has lost writes, and may have granted them again since. This process has"
                         + " put its own back" + (guard.isOn() ? ", and fenced the database" : "")
                         + ". Run `sleet advance`, and look for duplicates. See LOST_WRITES in docs/runbook.md.");
-    }
-
-    /** Reads first and locks only the rows that are behind, as most reports find nothing. */
-    static List<Loss> restoreCounters(
-            Attempt attempt, GuardReading guard, CounterTable table, List<Holdings.Counter> held) {
-        if (table == CounterTable.LEAF_ALLOC && attempt.tables().lacks(table)) {
-            return List.of();
-        }
-        Counters counters = attempt.tables().counters(table);
-        // Rows are always taken in one order, so that two transactions cannot deadlock.
-        List<Holdings.Counter> sorted = held.stream()
-                .sorted(Comparator.comparing(Holdings.Counter::name))
-                .toList();
-        List<Loss> losses = new ArrayList<>();
-        for (int from = 0; from < sorted.size(); from += Grants.MAX_BATCH) {
-            List<Holdings.Counter> some = sorted.subList(from, Math.min(sorted.size(), from + Grants.MAX_BATCH));
-            NumberForms.restore(attempt.tables(), some);
-            Map<String, CounterRow> rows = counters.read(namesOf(some));
-            List<Holdings.Counter> behind = some.stream()
-                    .filter(mine -> isBehind(rows.get(mine.name()), mine.end()))
-                    .toList();
-            if (!behind.isEmpty()) {
-                losses.addAll(raiseCounters(attempt, guard, table, behind, rows.keySet()));
-            }
-        }
-        return losses;
-    }
-
-    private static List<Loss> raiseCounters(
-            Attempt attempt,
-            GuardReading guard,
-            CounterTable table,
-            List<Holdings.Counter> behind,
-            Set<String> existing) {
-        Tables tables = attempt.tables();
-        Counters counters = tables.counters(table);
-        Map<String, CeilingRow> ceilings =
-                guard.isOn() ? KeyPosition.ceilingsOf(tables, table, namesOf(behind)) : Map.of();
-        Set<String> created = new HashSet<>();
-        for (Holdings.Counter mine : behind) {
-            // A ceiling without its counter is the mark of a row that was deleted on purpose, unless a restore did it.
-            boolean wasDeleted =
-                    ceilings.containsKey(mine.name()) && !guard.server().isFenced();
-            if (!existing.contains(mine.name())
-                    && !wasDeleted
-                    && table == CounterTable.ID_SEGMENT
-                    && counters.insert(mine.name(), 1)) {
-                created.add(mine.name());
-            }
-        }
-        Map<String, CounterRow> locked = counters.lock(namesOf(behind), Locking.WAIT);
-        List<Loss> losses = new ArrayList<>();
-        Map<CounterRow, Long> nextValues = new HashMap<>();
-        List<Change<CeilingRow>> ceilingChanges = new ArrayList<>();
-        for (Holdings.Counter mine : behind) {
-            CounterRow row = locked.get(mine.name());
-            CeilingRow ceiling = ceilings.get(mine.name());
-            if (row == null ? ceiling != null || !guard.isOn() : row.next() >= mine.end()) {
-                continue;
-            }
-            Overrides settings = row == null || created.contains(mine.name()) ? mine.overrides() : row.overrides();
-            CounterRow lost = new CounterRow(mine.name(), row == null ? 1 : row.next(), settings);
-            Ceilings rules = Ceilings.of(lost, mine.minStep(), mine.series(), guard);
-            String ceilingName = Ceilings.rowName(table, mine.name());
-            long afterJump = KeyPosition.caughtUp(attempt, guard, rules, ceilingName, lost.next(), ceiling)
-                    .counter();
-            losses.add(new Loss(
-                    Names.subjectOf(mine.name()),
-                    behind(mine.name(), row == null || created.contains(mine.name()) ? null : row, mine.end()),
-                    afterJump >= mine.end()));
-            if (row != null) {
-                nextValues.put(row, mine.end());
-            }
-            if (row != null && created.contains(mine.name())) {
-                counters.override(row, mine.overrides());
-            }
-            if (ceiling == null && guard.isOn()) {
-                // Others may have been granted more, so the new ceiling still owes the jump of this fence.
-                long generation = guard.generation() - (guard.server().isFenced() ? 1 : 0);
-                ceilingChanges.add(
-                        new Change<>(null, rules.first(ceilingName, mine.end(), generation, guard.nowMillis())));
-            }
-        }
-        counters.advance(nextValues);
-        if (!ceilingChanges.isEmpty()) {
-            tables.guard().writeCeilings(ceilingChanges);
-        }
-        return losses;
-    }
-
-    static List<Loss> restoreNamespace(Tables tables, GuardReading guard, Holdings.Namespace held, Holdings holdings) {
-        Terms terms = held.terms();
-        String subject = "namespace=" + terms.namespace();
-        String lane = Names.laneOf(terms.namespace());
-        if (tables.namespace(terms.namespace())
-                .filter(row -> !row.layout().equals(terms.layout()))
-                .isPresent()) {
-            // It is another ID space by now, which a running generator learns at its next request.
-            return List.of();
-        }
-        NamespaceRow namespace = NamespaceLedger.stored(tables, terms);
-        Counters counters = tables.counters(CounterTable.ID_SEGMENT);
-        Map<Integer, WorkerRow> workers =
-                tables.workers(terms.namespace()).stream().collect(Collectors.toMap(WorkerRow::workerId, row -> row));
-        boolean isFenceToCome = guard.isOn()
-                && NamespaceFence.isDue(
-                        guard, tables.guard().ceilings(List.of(lane)).get(lane));
-        List<Loss> losses = new ArrayList<>();
-        long laneEnd = Math.max(held.laneEnd(), held.pushedLaneEnd());
-        if (isBehind(counters.read(List.of(lane)).get(lane), laneEnd)) {
-            CounterRow row = counters.lockOrCreate(lane, 0);
-            if (row.next() < laneEnd) {
-                counters.advance(row, laneEnd);
-                losses.add(new Loss(subject, behind(lane, row, laneEnd), isFenceToCome));
-            }
-        }
-        for (WorkerRow mine : held.leases().values()) {
-            if (!hasLost(workers.get(mine.workerId()), mine)) {
-                continue;
-            }
-            Optional<WorkerRow> stored = tables.lockWorker(terms.namespace(), mine.workerId());
-            // A release shortens the row, and may have done so since the report began.
-            WorkerRow mineNow =
-                    Objects.requireNonNull(holdings.namespace(terms).leases().get(mine.workerId()));
-            if (hasLost(stored.orElse(null), mine) && hasLost(stored.orElse(null), mineNow)) {
-                boolean mayRenew = !NamespaceFence.endsBefore(mine, guard.row().fencedAtMillis() + terms.skewMillis());
-                LeaseLedger.write(tables, terms, stored, restored(stored.orElse(null), mineNow, mayRenew));
-                losses.add(new Loss(
-                        subject,
-                        "The row of worker=" + mine.workerId() + " in " + subject + " lacks the lease until "
-                                + Instant.ofEpochMilli(mine.untilMillis()) + " that was granted here.",
-                        isFenceToCome || namespace.heldUntilMillis() >= mine.untilMillis()));
-            }
-        }
-        return losses;
-    }
-
-    /** Nothing but a loss removes a row, takes its start back, or takes its end below what its holder was told. */
-    static boolean hasLost(@Nullable WorkerRow stored, WorkerRow mine) {
-        return stored == null || stored.untilMillis() < mine.untilMillis() || stored.fromMillis() < mine.fromMillis();
-    }
-
-    /** Of two holders of one worker ID, the one that claimed later keeps it, with the later of their ends. */
-    private static WorkerRow restored(@Nullable WorkerRow stored, WorkerRow mine, boolean mayRenew) {
-        WorkerRow own = mayRenew ? mine : mine.ended();
-        if (stored == null) {
-            return own;
-        }
-        WorkerRow keeper = LeaseLedger.isTakenOver(stored, mine.token(), mine.fromMillis()) ? stored : own;
-        // A fence reads a lease's horizon from these two times, so they have to move together.
-        return keeper.renewed(
-                Math.max(stored.untilMillis(), mine.untilMillis()),
-                Math.max(stored.lastSeenMillis(), mine.lastSeenMillis()),
-                keeper.skewMillis());
-    }
-
-    private static List<Loss> restoreRegion(Tables tables, GuardReading guard, Region region) {
-        if (!guard.region().equals(Region.WHOLE)) {
-            return List.of();
-        }
-        GuardRow.Settings settings = guard.row().settings();
-        GuardRow assigned = guard.row().with(new GuardRow.Settings(settings.enabled(), settings.maxLostTime(), region));
-        tables.guard().replace(guard, guard.with(assigned, guard.server()));
-        String finding =
-                "The database has forgotten that it is region " + region.index() + " of " + region.count() + ".";
-        return List.of(new Loss(IdEvent.DATABASE, finding, false));
-    }
-
-    private static boolean isBehind(@Nullable CounterRow row, long end) {
-        return row == null ? end > 0 : row.next() < end;
-    }
-
-    private static String behind(String name, @Nullable CounterRow row, long end) {
-        return "The counter " + UserText.quote(name) + (row == null ? " is missing" : " is at " + row.next())
-                + ", although values below " + end + " were granted here.";
-    }
-
-    private static List<String> namesOf(List<Holdings.Counter> held) {
-        return held.stream().map(Holdings.Counter::name).toList();
     }
 }

@@ -3,7 +3,7 @@
  *
  * <h2>Who calls what</h2>
  *
- * {@code Ledger} runs every transaction here, and hands out the two sides of {@code Grants}. A generator's side is {@code
+ * {@code Ledger} runs every transaction that grants, and hands out the two sides of {@code Grants}. A generator's side is {@code
  * NamespaceLedger}, which leads to {@code LeaseLedger} and {@code LaneLedger}. An allocator's side is {@code KeyLedger},
  * which leads to {@code KeyBatch}. An operator's tools use {@code OperatorLedger} and {@code SettingsLedger}.
  *
@@ -18,12 +18,13 @@
  *
  * <ol>
  *   <li>{@code Guard} polls the guard's rows. {@code GuardRules} finds that the server has another name, and begins a
- *       <em>pause</em> under a new random <em>token</em>. It also <em>fences</em>: it raises the <em>generation</em>, and
+ *       <em>pause</em> under a new random <em>token</em>, which has nothing to do with a lease's.
+ *       It also <em>fences</em>: it raises the <em>generation</em>, and
  *       records how much time may have been lost. A restart alone only pauses.
  *   <li>{@code Attempt.requireOpen} refuses every grant during the pause, and afterwards too until the process has
  *       reported under the new token.
- *   <li>Each process's {@code Guard} sees the token, and sends its {@code Holdings} as a {@code Report}, which raises or
- *       creates again whatever is lower or missing.
+ *   <li>Each process's {@code Guard} sees the token, and sends its {@code Holdings} as a {@code Report}, whose
+ *       {@code Repairs} raise or create again whatever is lower or missing.
  *   <li>After the pause, each row catches up with the generation in the transaction that next uses it. A key jumps by its
  *       allowance ({@code Ceilings}). A namespace holds back claims and moves its lane on ({@code NamespaceFence}). So a
  *       fence costs the same with a million keys as with one.

@@ -14,8 +14,8 @@ public interface Store {
         KEYS,
 
         /**
-         * The failover guard's own. Its transactions end within two seconds, are tried once, pass the breaker, and fail
-         * on a read-only server, so that the next one looks for the primary.
+         * The failover guard's own. The caller waits two seconds at most, though the transaction may commit later. It is
+         * tried once, passes the breaker, and fails on a read-only server, so that the next one looks for the primary.
          */
         GUARD
     }
