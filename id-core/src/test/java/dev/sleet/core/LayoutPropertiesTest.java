@@ -97,7 +97,6 @@ class LayoutPropertiesTest {
         assertThat(space.laneRange(time, time).last()
                         - space.laneRange(time, time).first()
                         + 1)
-                .isEqualTo(space.laneSize())
                 .isEqualTo(perMillisecond);
     }
 

@@ -39,8 +39,8 @@ public final class HybridIdGenerator implements IdGenerator, AutoCloseable {
 
     private HybridIdGenerator(Settings settings, long mustExceed) {
         this.settings = settings;
-        // Made here, so that it lies next to this object in memory. A sparse call costs half as much again if it does
-        // not.
+        // Made here, so that it lies next to this object in memory.
+        // A sparse call costs half as much again if it does not.
         this.cursor = new Cursor(settings.forCursor());
         this.engine = Startup.run(settings, cursor, mustExceed, 0);
         this.client = new Client();

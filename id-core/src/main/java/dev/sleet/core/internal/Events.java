@@ -131,7 +131,7 @@ public final class Events {
             write(IdEvent.Severity.WARNING, "The listener is blocked, and will not hear of " + event.code(), null);
             return;
         }
-        Future<?> delivery = CompletableFuture.supplyAsync(() -> withoutWaiting(() -> tell(event)), listenerThread);
+        Future<?> delivery = CompletableFuture.runAsync(() -> runWithoutWaiting(() -> tell(event)), listenerThread);
         unheardEvents.incrementAndGet();
         if (!delivery.isDone() && lateDelivery.isDone() && MAY_WAIT.get()) {
             timeline.awaitUninterruptibly(delivery, LISTENER_PATIENCE.toNanos());
@@ -139,15 +139,12 @@ public final class Events {
         }
     }
 
-    /** Returns whether the listener took the event without failing. */
-    private boolean tell(IdEvent event) {
+    private void tell(IdEvent event) {
         unheardEvents.decrementAndGet();
         try {
             listener.onEvent(event);
-            return true;
         } catch (Throwable e) {
             logFailure("The listener failed on " + event.code(), e);
-            return false;
         }
     }
 

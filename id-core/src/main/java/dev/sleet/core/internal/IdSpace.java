@@ -39,11 +39,6 @@ public final class IdSpace {
         return 1 << sequenceBits;
     }
 
-    /** Returns how many IDs the lane has in a millisecond. */
-    public long laneSize() {
-        return 1L << laneBits;
-    }
-
     /** Returns the value of the lane's counter at the start of a millisecond. */
     public long laneCounterAt(long time) {
         return (time - epoch) << laneBits;

@@ -2,7 +2,6 @@ package dev.sleet.core.internal;
 
 import dev.sleet.core.IdException;
 import dev.sleet.core.UnavailableException;
-import dev.sleet.core.UnexpectedException;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.Queue;
@@ -16,8 +15,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Does the waiting for the calls of one generator or allocator that could not be served from memory. A {@link WaitingCall} only
- * makes attempts, and says after each what it has to wait for.
+ * Does the waiting for the calls of one generator or allocator that could not be served from memory. A
+ * {@link WaitingCall} only makes attempts, and says after each what it has to wait for.
  *
  * <p>A blocking call waits on its own thread. An asynchronous call joins a queue, which one thread serves. All calls have
  * the same timeout, so the first in the queue has the earliest deadline, and it alone needs a timer. The others are tried
@@ -182,25 +181,24 @@ public final class WaitQueue {
             int seen;
             do {
                 seen = wakeUps.get();
-                Events.withoutWaiting(this::serve);
+                Events.runWithoutWaiting(this::serve);
             } while (!wakeUps.compareAndSet(seen, 0));
         } catch (Throwable e) {
             abandonQueue(e);
         }
     }
 
-    /** Serves the calls that have been woken, and then those at the front. Returns whether that emptied the queue. */
-    private boolean serve() {
+    /** Serves the calls that have been woken, and then those at the front. */
+    private void serve() {
         for (Queued<?> queued = woken.poll(); queued != null; queued = woken.poll()) {
             advance(queued);
         }
         for (Queued<?> first = first(); first != null; first = first()) {
             if (!advance(first)) {
                 setAlarm(Math.min(first.call.waitNanos(), stretchNanos));
-                return false;
+                return;
             }
         }
-        return true;
     }
 
     /** Makes an attempt, and returns whether the call has left its place in the queue. */
@@ -310,7 +308,7 @@ public final class WaitQueue {
             try {
                 future.complete(toResult.apply(ids));
             } catch (Throwable e) {
-                future.completeExceptionally(typed(e));
+                future.completeExceptionally(WaitingCall.asIdException(e));
             }
         }
 
@@ -320,7 +318,7 @@ public final class WaitQueue {
                 succeed(ids);
                 return;
             }
-            IdException failure = typed(thrown);
+            IdException failure = WaitingCall.asIdException(thrown);
             remove(this);
             call.failed(failure);
             future.completeExceptionally(failure);
@@ -338,14 +336,5 @@ public final class WaitQueue {
             woken.add(this);
             wake();
         }
-    }
-
-    private static IdException typed(Throwable thrown) {
-        return thrown instanceof IdException failure
-                ? failure
-                : new UnexpectedException(
-                        "A call for IDs met a bug or an error of the JVM (" + thrown
-                                + "). Unless the heap was full, report it with this stack trace.",
-                        thrown);
     }
 }

@@ -1,6 +1,7 @@
 package dev.sleet.core.internal;
 
 import dev.sleet.core.IdException;
+import dev.sleet.core.UnexpectedException;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -68,5 +69,16 @@ public abstract class WaitingCall {
             ids = attempt(madeProgress ? 0 : waitedNanos);
         }
         return ids;
+    }
+
+    /** Returns the failure that a caller is given for whatever an attempt has thrown. */
+    static IdException asIdException(Throwable thrown) {
+        if (thrown instanceof IdException failure) {
+            return failure;
+        }
+        return new UnexpectedException(
+                "A call for IDs met a bug or an error of the JVM (" + thrown
+                        + "). Unless the heap was full, report it with this stack trace.",
+                thrown);
     }
 }

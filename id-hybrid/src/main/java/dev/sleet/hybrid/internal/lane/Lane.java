@@ -2,7 +2,10 @@ package dev.sleet.hybrid.internal.lane;
 
 import static dev.sleet.core.internal.Timeline.NANOS_PER_MILLI;
 
+import dev.sleet.core.IdEvent;
 import dev.sleet.core.IdException;
+import dev.sleet.core.internal.Durations;
+import dev.sleet.core.internal.Events;
 import dev.sleet.core.internal.IdSpace;
 import dev.sleet.core.internal.Timeline;
 import dev.sleet.core.internal.cursor.Cursor;
@@ -12,9 +15,12 @@ import dev.sleet.hybrid.internal.Settings;
 import dev.sleet.hybrid.internal.clock.Moment;
 import dev.sleet.hybrid.internal.clock.ReferenceClock;
 import dev.sleet.segment.internal.grant.Grants;
+import dev.sleet.segment.internal.grant.LanePacing;
+import dev.sleet.segment.internal.grant.LaneRequest;
 import dev.sleet.segment.internal.grant.LaneResult;
 import dev.sleet.segment.internal.runtime.Outage;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +39,8 @@ public final class Lane {
     private final IdSpace space;
     private final Cursor cursor;
     private final Placement placement;
-    private final LaneSource source;
+    private final Grants.ForGenerator grants;
+    private final ReferenceClock clocks;
     private final RequestSlot slot;
     private final Outage outage;
     private final long oldAfterNanos;
@@ -42,9 +49,13 @@ public final class Lane {
     private final long refetchAfterNanos;
 
     private final AtomicValue<Buffers> buffers = new AtomicValue<>(Buffers.EMPTY);
+    private final Events.Condition pushed = new Events.Condition();
+    private final Events.Condition saturated = new Events.Condition();
     private volatile double idsPerSecond;
 
     // Written only by the request that is under way.
+    private volatile LanePacing pacing;
+    private volatile long lastPlacedAtNanos;
     private volatile long repliedAtNanos;
 
     /** How long after the last reply the next request has to wait, for pacing or after a failure. */
@@ -60,14 +71,15 @@ public final class Lane {
         this.space = new IdSpace(settings.layout());
         this.cursor = cursor;
         this.placement = new Placement(settings);
-        this.source = new LaneSource(settings, grants, clocks, cursor);
+        this.grants = grants;
+        this.clocks = clocks;
         this.slot = new RequestSlot(settings, afterReply);
         this.outage = new Outage(
-                "Segment loads for namespace=" + settings.namespace(),
-                "namespace=" + settings.namespace(),
-                settings.events());
+                "Segment loads for namespace=" + settings.namespace(), settings.subject(), settings.events());
         this.oldAfterNanos = Math.min(OLD_AFTER_NANOS, settings.maxClockSkew().toNanos() / 2);
         this.refetchAfterNanos = oldAfterNanos - oldAfterNanos / 5;
+        this.pacing = LanePacing.beforeFirstGrant(settings.skewMillis());
+        this.lastPlacedAtNanos = timeline.nanoTime();
         this.repliedAtNanos = timeline.nanoTime();
     }
 
@@ -164,7 +176,7 @@ public final class Lane {
     }
 
     public boolean isSaturated() {
-        return source.isSaturated();
+        return pacing.isSaturated();
     }
 
     public long idsBuffered(Moment now) {
@@ -176,6 +188,30 @@ public final class Lane {
         return segment == null ? 0 : space.countAfter(segment.range(), now.lastId());
     }
 
+    /** Raises the events that a grant calls for. */
+    private void report(LaneResult grant) {
+        LanePacing seen = grant.pacing();
+        if (pushed.begins(grant.wasPushed())) {
+            raise(
+                    IdEvent.Code.LANE_AHEAD,
+                    "is at " + Instant.ofEpochMilli(grant.firstMillis())
+                            + ": a bad clock pushed it. A process with a lease coasts instead of using it.");
+        }
+        if (saturated.begins(seen.isSaturated())) {
+            raise(
+                    IdEvent.Code.LANE_SATURATED,
+                    "is " + Durations.measured(seen.leadMillis())
+                            + " ahead, because its processes want more IDs than it holds. Their"
+                            + " calls are being slowed down. Give them leases, or use a layout with more sequence bits.");
+        }
+    }
+
+    private void raise(IdEvent.Code code, String whatHappened) {
+        settings.events()
+                .raise(code, settings.subject(), "The lane of namespace=" + settings.namespace() + " " + whatHappened);
+    }
+
+    /** One request for a segment that suits the demand, and starts {@code headStartMillis} above the floor. */
     private final class Fetch implements RequestSlot.Request<LaneResult> {
         private final long headStartMillis;
         private final int drops = buffers.get().drops();
@@ -186,13 +222,30 @@ public final class Lane {
 
         @Override
         public CompletableFuture<LaneResult> send() {
-            return source.fetch(idsPerSecond, headStartMillis);
+            Moment now = clocks.now();
+            long lastId = cursor.last();
+            now.setLastId(lastId, space.timeOf(lastId));
+            return grants.lane(new LaneRequest(
+                    now.nanos(),
+                    placement.floorMillis(now, headStartMillis),
+                    now.referenceMillis(),
+                    now.latestMillis(),
+                    idsPerSecond,
+                    pacing,
+                    lastPlacedAtNanos));
         }
 
         @Override
         public Runnable onReply(LaneResult grant) {
             long nanos = timeline.nanoTime();
-            LaneSegment segment = source.accept(grant, headStartMillis);
+            pacing = grant.pacing();
+            lastPlacedAtNanos = grant.placedAtNanos();
+            LaneSegment segment = new LaneSegment(
+                    grant.range(),
+                    grant.firstMillis(),
+                    grant.size(),
+                    grant.placedAtNanos(),
+                    grant.placedAtNanos() + headStartMillis * NANOS_PER_MILLI);
             boolean isMissed =
                     cursor.lastMillis() >= space.timeOf(segment.range().last());
             missedTrip = isMissed ? Duration.ofNanos(nanos - segment.placedAtNanos()) : null;
@@ -201,7 +254,7 @@ public final class Lane {
             buffers.getAndUpdate(seen -> seen.drops() == drops ? seen.with(segment, nanos) : seen);
             return () -> {
                 outage.succeeded();
-                source.report(grant);
+                report(grant);
             };
         }
 

@@ -69,9 +69,7 @@ public final class LeaseKeeper implements TimeRequests {
             sendIfDue();
         });
         this.outage = new Outage(
-                "Lease renewals for namespace=" + settings.namespace(),
-                "namespace=" + settings.namespace(),
-                settings.events());
+                "Lease renewals for namespace=" + settings.namespace(), settings.subject(), settings.events());
         this.state = LeaseState.without(settings.segmentsOnly() ? Cause.SEGMENTS_ONLY : Cause.NO_LEASE);
     }
 

@@ -1,5 +1,6 @@
 package dev.sleet.segment.internal.database;
 
+import dev.sleet.core.IdEvent;
 import dev.sleet.core.IdListener;
 import dev.sleet.core.internal.Events;
 import dev.sleet.core.internal.Require;
@@ -17,15 +18,21 @@ import dev.sleet.segment.internal.runtime.ThreadScheduler;
 import dev.sleet.segment.internal.runtime.Transactions;
 import dev.sleet.segment.internal.store.Store;
 import dev.sleet.segment.internal.store.Tables;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** An open database as generators see it: a store, time and timers. A simulation replaces these three and no more. */
 public final class Backend implements IdDatabase {
+    private static final Logger LOG = LoggerFactory.getLogger("dev.sleet");
+
     private final Store store;
     private final Timeline timeline;
     private final Lifecycle lifecycle;
     private final Transactions transactions;
     private final Ledger ledger;
-    private final EventLog eventLog = new EventLog();
+    private final Map<IdEvent.Code, Long> eventCounts = new ConcurrentHashMap<>();
 
     public Backend(Store store, Timeline timeline, Scheduler scheduler) {
         this.store = store;
@@ -77,7 +84,14 @@ public final class Backend implements IdDatabase {
 
     /** Returns events that go to SLF4J and the listener, and are counted in the status. */
     public Events events(IdListener listener) {
-        return eventLog.eventsFor(listener, timeline);
+        Events.Log log = (severity, line, cause) -> {
+            switch (severity) {
+                case INFO -> LOG.info(line, cause);
+                case WARNING -> LOG.warn(line, cause);
+                case ALARM -> LOG.error(line, cause);
+            }
+        };
+        return new Events(listener, log, code -> eventCounts.merge(code, 1L, Long::sum), timeline);
     }
 
     @Override
@@ -94,7 +108,7 @@ public final class Backend implements IdDatabase {
     @Override
     public DatabaseStatus status() {
         return new DatabaseStatus(
-                store.breaker(), ledger.grants(), ledger.grantTime(), eventLog.counts(), ledger.guardStatus());
+                store.breaker(), ledger.grants(), ledger.grantTime(), Map.copyOf(eventCounts), ledger.guardStatus());
     }
 
     /**

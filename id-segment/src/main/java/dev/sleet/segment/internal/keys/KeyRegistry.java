@@ -156,8 +156,8 @@ public final class KeyRegistry {
                 failures.add(e);
             }
         }
-        // Each has the whole timeout, so a long list may take longer while it makes progress. One timeout ends them
-        // all.
+        // Each call has the whole timeout, so a long list may take longer while it makes progress.
+        // Once one call has timed out, the rest are given up.
         boolean givenUp = false;
         for (KeyCall call : calls) {
             try {

@@ -28,8 +28,8 @@ final class KeyCreation {
         Counters counters = tables.counters(CounterTable.ID_SEGMENT);
         String key = wanted.name();
         GuardReading guard = attempt.readOpenGuard();
-        // The danger is looked for first. A ceiling that another creator has just committed then comes with its
-        // counter.
+        // The ceiling is read before the counter. If another process has just created the key, its ceiling is then
+        // never seen without its counter, which would look like a deleted row.
         Optional<String> danger = MissingKeys.dangerOfCreating(tables, key, wanted.next(), knownEnd);
         if (!counters.read(List.of(key)).isEmpty()) {
             return false;

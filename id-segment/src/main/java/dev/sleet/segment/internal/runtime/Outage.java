@@ -4,15 +4,13 @@ import dev.sleet.core.ClosedException;
 import dev.sleet.core.IdEvent;
 import dev.sleet.core.IdException;
 import dev.sleet.core.internal.Events;
-import org.jspecify.annotations.Nullable;
 
-/** Remembers why one kind of request is failing, and reports when that begins and ends. */
+/** Reports when one kind of request begins to fail, and when it succeeds again. */
 public final class Outage {
     private final String requests;
     private final String subject;
     private final Events events;
     private final Events.Condition reported = new Events.Condition();
-    private volatile @Nullable IdException failure;
 
     /**
      * @param requests their name at the start of a sentence, such as "Segment loads"
@@ -26,7 +24,6 @@ public final class Outage {
 
     /** A close and the failover guard's pause are no faults, so neither begins an outage. */
     public void failed(IdException cause) {
-        failure = cause;
         boolean isFault = !(cause instanceof ClosedException) && !cause.is(IdException.Reason.PAUSED);
         if (isFault && reported.begins(true)) {
             events.raise(IdEvent.Code.DATABASE_FAILING, subject, requests + " are failing. " + cause.getMessage());
@@ -34,14 +31,8 @@ public final class Outage {
     }
 
     public void succeeded() {
-        failure = null;
         if (reported.ends()) {
             events.raise(IdEvent.Code.DATABASE_RECOVERED, subject, requests + " succeed again.");
         }
-    }
-
-    /** Returns the failure of the latest request, or null if it succeeded. */
-    public @Nullable IdException failure() {
-        return failure;
     }
 }

@@ -63,7 +63,7 @@ public final class Transactions {
         }
     }
 
-    /** Spares the call that meets a clock fault the start of the lane's thread, which can take milliseconds. */
+    /** Starts the lane's thread ahead of its first request. */
     public void keepLaneReady() {
         store.keepReady(Store.Queue.LANE);
     }

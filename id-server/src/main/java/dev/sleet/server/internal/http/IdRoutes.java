@@ -6,6 +6,7 @@ import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
 import io.vertx.ext.web.RoutingContext;
 import java.util.List;
+import java.util.function.IntFunction;
 
 /** The routes of /v1 that issue. IDs travel as strings, because JavaScript rounds numbers above 2^53. */
 final class IdRoutes {
@@ -31,6 +32,21 @@ final class IdRoutes {
     void numbers(RoutingContext context) {
         issuer.numbers(context, context.pathParam("name"), Parameters.count(context))
                 .onComplete(numbers -> sendNumbers(context, numbers), context::fail);
+    }
+
+    void snowflakeRuns(RoutingContext context) {
+        answerWithRuns(context, count -> issuer.snowflakeIds(context, count));
+    }
+
+    void keyRuns(RoutingContext context) {
+        answerWithRuns(context, count -> issuer.keyIds(context, context.pathParam("key"), count));
+    }
+
+    /** Runs are for filling a client's buffer, as a million values then fit in a small reply. */
+    private void answerWithRuns(RoutingContext context, IntFunction<Future<long[]>> source) {
+        new RunGrant(Parameters.count(context, RunGrant.MOST_VALUES), source, System::nanoTime)
+                .draw()
+                .onComplete(runs -> replies.sendJson(context.request(), toJson(runs)), context::fail);
     }
 
     private void answer(RoutingContext context, Future<long[]> drawn) {
@@ -61,5 +77,16 @@ final class IdRoutes {
             text.append(separator).append(ids[i]);
         }
         return Buffer.buffer(text.append(end).toString());
+    }
+
+    private static JsonObject toJson(Iterable<RunGrant.Run> runs) {
+        JsonArray array = new JsonArray();
+        for (RunGrant.Run run : runs) {
+            array.add(new JsonObject()
+                    .put("first", Long.toString(run.first()))
+                    .put("count", run.count())
+                    .put("stride", run.stride()));
+        }
+        return new JsonObject().put("runs", array);
     }
 }

@@ -39,7 +39,6 @@ final class Routes {
 
     Routes(ServerState state, Access access, Issuer issuer, Replies replies, HealthRoutes health, StatusRoutes status) {
         IdRoutes ids = new IdRoutes(issuer, replies);
-        RunRoutes runs = new RunRoutes(issuer, replies);
         LeafRoutes leaf = new LeafRoutes(state, issuer, replies);
         PageFiles files = new PageFiles(replies);
 
@@ -59,12 +58,12 @@ final class Routes {
                 new Route(PROBING, "/health/live", anybody, health::live),
                 new Route(PROBING, "/health/ready", anybody, health::ready),
                 new Route(ISSUING, "/v1/ids", mayDrawIds, ids::snowflakeIds),
-                new Route(ISSUING, "/v1/runs", mayDrawIds, runs::snowflakeRuns),
+                new Route(ISSUING, "/v1/runs", mayDrawIds, ids::snowflakeRuns),
                 new Route(ISSUING, "/v1/keys/{key}/ids", mayDrawKey, ids::keyIds),
                 new Route(AS_LEAF, "/api/segment/get/{key}", mayDrawKey, leaf::segmentId),
                 new Route(AS_LEAF, "/api/snowflake/get/{key}", mayDrawIds, leaf::snowflakeId),
                 new Route(ISSUING, "/v1/numbers/{name}", mayDrawNumber, ids::numbers),
-                new Route(ISSUING, "/v1/keys/{key}/runs", mayDrawKey, runs::keyRuns),
+                new Route(ISSUING, "/v1/keys/{key}/runs", mayDrawKey, ids::keyRuns),
                 new Route(AS_LEAF, "/decodeSnowflakeId", mayRead, leaf::decode),
                 new Route(READING, "/v1/ids/{id}", mayRead, status::decode),
                 new Route(READING, "/v1/decode", mayRead, status::decodeText),

@@ -33,30 +33,30 @@ final class StatusRoutes {
     }
 
     void report(RoutingContext context) {
-        answer(context, Replies.JSON, dashboard().report());
+        answer(context, dashboard().report());
     }
 
     void keys(RoutingContext context) {
         MultiMap query = Parameters.query(context, List.of("search", "after"));
         String search = Objects.requireNonNullElse(query.get("search"), "");
         String after = Objects.requireNonNullElse(query.get("after"), "");
-        answer(context, Replies.JSON, dashboard().keys(search, after));
+        answer(context, dashboard().keys(search, after));
     }
 
     void decode(RoutingContext context) {
         String format = Objects.requireNonNullElse(
                 Parameters.query(context, List.of("format")).get("format"), "auto");
-        answer(context, Replies.JSON, dashboard().decodeOne(context.pathParam("id"), format));
+        answer(context, dashboard().decodeOne(context.pathParam("id"), format));
     }
 
     void decodeText(RoutingContext context) {
         MultiMap query = Parameters.query(context, List.of("text", "format"));
         String text = Objects.requireNonNullElse(query.get("text"), "");
         String format = Objects.requireNonNullElse(query.get("format"), "auto");
-        answer(context, Replies.JSON, dashboard().decodeAll(text, format));
+        answer(context, dashboard().decodeAll(text, format));
     }
 
-    private void answer(RoutingContext context, CharSequence contentType, Future<Buffer> body) {
-        body.onComplete(bytes -> replies.send(context.request(), contentType, bytes), context::fail);
+    private void answer(RoutingContext context, Future<Buffer> body) {
+        body.onComplete(bytes -> replies.send(context.request(), Replies.JSON, bytes), context::fail);
     }
 }

@@ -90,7 +90,7 @@ public final class GaplessTable {
         long nextValue = 0;
         List<String> templates = List.of();
         try (PreparedStatement statement = connection.prepareStatement(sql)) {
-            bind(statement, values);
+            Session.bind(statement, values);
             try (ResultSet rows = statement.executeQuery()) {
                 while (rows.next()) {
                     nextValue = Math.max(nextValue, rows.getLong(1));
@@ -106,14 +106,8 @@ public final class GaplessTable {
 
     private void update(String sql, Object... values) throws SQLException {
         try (PreparedStatement statement = connection.prepareStatement(sql)) {
-            bind(statement, values);
+            Session.bind(statement, values);
             statement.executeUpdate();
-        }
-    }
-
-    private static void bind(PreparedStatement statement, Object[] values) throws SQLException {
-        for (int i = 0; i < values.length; i++) {
-            statement.setObject(i + 1, values[i]);
         }
     }
 }

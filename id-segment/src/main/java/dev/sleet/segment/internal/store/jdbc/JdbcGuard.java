@@ -42,13 +42,11 @@ final class JdbcGuard implements GuardTables {
     private static final String CEILINGS = "SELECT " + String.join(", ", CEILING) + " FROM id_ceiling";
 
     private final Session session;
-    private final ServerFacts facts;
     private final SegmentCounters counters;
 
-    JdbcGuard(Session session, ServerFacts facts) {
+    JdbcGuard(Session session) {
         this.session = session;
-        this.facts = facts;
-        this.counters = new SegmentCounters(session, facts);
+        this.counters = new SegmentCounters(session);
     }
 
     @Override
@@ -62,7 +60,7 @@ final class JdbcGuard implements GuardTables {
      */
     @Override
     public LockedCounters lockCounters(List<String> names, Locking locking) {
-        Optional<NameQuery> known = facts.knownNameQuery();
+        Optional<NameQuery> known = session.facts().knownNameQuery();
         if (known.isPresent()) {
             try {
                 LockedCounters found = query(known.get(), names, locking);
@@ -76,11 +74,11 @@ final class JdbcGuard implements GuardTables {
                 if (Probe.saysNothingOfTheStatement(Fault.of(e)) || Fault.of(e) == Fault.READ_ONLY) {
                     throw e;
                 }
-                facts.forgetNameQuery();
+                session.facts().forgetNameQuery();
                 throw CounterSql.conflict("id_guard");
             }
         }
-        return query(facts.probeNameQuery(session), names, locking);
+        return query(session.facts().probeNameQuery(session), names, locking);
     }
 
     private LockedCounters query(NameQuery name, List<String> names, Locking locking) {

@@ -97,15 +97,13 @@ public final class JdbcStore implements Store {
     public <T> CompletableFuture<T> transact(Queue queue, Function<Tables, T> work) {
         if (queue == Queue.GUARD) {
             return guardQueue.submit(session -> session.inTransaction(() -> {
-                T result = work.apply(new JdbcTables(session, session.facts()));
+                T result = work.apply(new JdbcTables(session));
                 session.requirePrimary();
                 return result;
             }));
         }
         return submit(
-                queue,
-                Limits.ORDINARY,
-                session -> session.inTransaction(() -> work.apply(new JdbcTables(session, session.facts()))));
+                queue, Limits.ORDINARY, session -> session.inTransaction(() -> work.apply(new JdbcTables(session))));
     }
 
     @Override

@@ -34,13 +34,11 @@ final class JdbcTables implements Tables {
     private static final String WORKERS = "SELECT " + WORKER_COLUMNS + " FROM id_worker WHERE namespace = ?";
 
     private final Session session;
-    private final ServerFacts facts;
     private final LeafCounters leafCounters;
 
-    JdbcTables(Session session, ServerFacts facts) {
+    JdbcTables(Session session) {
         this.session = session;
-        this.facts = facts;
-        this.leafCounters = new LeafCounters(session, facts);
+        this.leafCounters = new LeafCounters(session);
     }
 
     @Override
@@ -75,7 +73,7 @@ final class JdbcTables implements Tables {
     @Override
     public Counters counters(CounterTable table) {
         return switch (table) {
-            case ID_SEGMENT -> new SegmentCounters(session, facts);
+            case ID_SEGMENT -> new SegmentCounters(session);
             case LEAF_ALLOC -> leafCounters;
         };
     }
@@ -87,12 +85,12 @@ final class JdbcTables implements Tables {
 
     @Override
     public KeyIndex keyIndex() {
-        return new SegmentCounters(session, facts);
+        return new SegmentCounters(session);
     }
 
     @Override
     public GuardTables guard() {
-        return new JdbcGuard(session, facts);
+        return new JdbcGuard(session);
     }
 
     @Override

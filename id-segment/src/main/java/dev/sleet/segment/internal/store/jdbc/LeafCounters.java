@@ -35,12 +35,10 @@ final class LeafCounters implements Counters {
             Map.of("TINYINT", 8, "SMALLINT", 16, "INT2", 16, "MEDIUMINT", 24, "INT", 32, "INTEGER", 32, "INT4", 32);
 
     private final Session session;
-    private final ServerFacts facts;
     private final Map<String, String> defects = new TreeMap<>();
 
-    LeafCounters(Session session, ServerFacts facts) {
+    LeafCounters(Session session) {
         this.session = session;
-        this.facts = facts;
     }
 
     @Override
@@ -78,7 +76,8 @@ final class LeafCounters implements Counters {
 
     @Override
     public Map<String, CounterRow> lock(List<String> tags, Locking locking) {
-        return select(tags, sql -> session.dialect().forPrimary(facts.locking(session, SQL.table(), sql, locking)));
+        return select(
+                tags, sql -> session.dialect().forPrimary(session.facts().locking(session, SQL.table(), sql, locking)));
     }
 
     /** Leaf itself tells tags apart by case. */

@@ -91,17 +91,9 @@ public final class Migrations {
         }
     }
 
-    static int version(Session session) {
-        return versions(session).installed();
-    }
-
-    static int oldestReader(Session session) {
-        return versions(session).oldestReader();
-    }
-
     private static int installedVersion(Session session) throws SQLException {
         try {
-            return session.inTransaction(() -> version(session));
+            return session.inTransaction(() -> versions(session).installed());
         } catch (SQLException e) {
             if (Fault.of(e) == Fault.SCHEMA) {
                 return 0;

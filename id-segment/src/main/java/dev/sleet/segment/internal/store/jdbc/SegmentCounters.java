@@ -27,11 +27,9 @@ final class SegmentCounters implements Counters, KeyIndex {
             " WHERE name NOT LIKE '@%' AND name NOT LIKE '%#_%' AND name LIKE ? ESCAPE '!'";
 
     private final Session session;
-    private final ServerFacts facts;
 
-    SegmentCounters(Session session, ServerFacts facts) {
+    SegmentCounters(Session session) {
         this.session = session;
-        this.facts = facts;
     }
 
     /** Reads a counter's columns, which follow {@code before} others in the result. */
@@ -49,7 +47,7 @@ final class SegmentCounters implements Counters, KeyIndex {
     }
 
     String lockingSelect(int names, Locking locking) {
-        return facts.locking(session, SQL.table(), SQL.select(COLUMNS, names), locking);
+        return session.facts().locking(session, SQL.table(), SQL.select(COLUMNS, names), locking);
     }
 
     @Override

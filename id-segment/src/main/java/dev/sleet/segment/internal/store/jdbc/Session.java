@@ -208,9 +208,7 @@ final class Session {
     private <T> T run(String sql, @Nullable Object[] values, Outcome<T> outcome) {
         int resultsOfSetup = unsentSetup.size();
         try (PreparedStatement statement = borrowed.connection().prepareStatement(afterSetup(sql))) {
-            for (int i = 0; i < values.length; i++) {
-                statement.setObject(i + 1, values[i]);
-            }
+            bind(statement, values);
             statement.execute();
             for (int i = 0; i < resultsOfSetup; i++) {
                 statement.getMoreResults();
@@ -218,6 +216,12 @@ final class Session {
             return outcome.of(statement);
         } catch (SQLException e) {
             throw new Failed(e);
+        }
+    }
+
+    static void bind(PreparedStatement statement, @Nullable Object[] values) throws SQLException {
+        for (int i = 0; i < values.length; i++) {
+            statement.setObject(i + 1, values[i]);
         }
     }
 

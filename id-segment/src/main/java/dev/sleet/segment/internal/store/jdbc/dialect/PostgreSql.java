@@ -216,8 +216,7 @@ record PostgreSql() implements Dialect {
                 return "server" + started;
             }
             // Each session has its own synchronous_commit. Once one has recorded the start time, all include it until
-            // the
-            // next restart, or they would take turns to see a change of server.
+            // the next restart, or they would take turns to see a change of server.
             boolean includesStart = "off".equals(values.get("fsync"))
                     || "off".equals(values.get("sessionCommit"))
                     || requireNonNullElse(values.get("recorded"), "").endsWith(started);
