@@ -94,8 +94,8 @@ public record Ceilings(long leastHeadroom, long maxValue, KeyRequest.@Nullable S
     /** Returns where a counter has to be after fences that may have lost this much time between them. */
     public long jumpTarget(CeilingRow row, long counter, long lostMillis) {
         double headrooms = Math.min(MOST_HEADROOMS_IN_A_JUMP, 1 + (double) lostMillis / maxLostMillis);
-        // The use is taken as it was recorded. Measured up to now, the lost time itself would make a busy key look
-        // idle.
+        // The use is taken as it was recorded. If it were measured up to now,
+        // the lost time itself would make a busy key look idle.
         long usePerWindow = Math.max(row.use().earlier(), counter - row.use().windowValue());
         double allowance = headrooms * Math.max(row.bound().headroom(), leastHeadroom)
                 + (double) SURGE_FACTOR * usePerWindow * lostMillis / WINDOW_MILLIS;

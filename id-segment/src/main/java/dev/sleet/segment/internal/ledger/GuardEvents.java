@@ -105,21 +105,20 @@ final class GuardEvents {
 
     /** @param latest the last look at the guard's rows, which may not show the pause yet */
     static UnavailableException pauseError(@Nullable GuardReading latest) {
-        boolean isSeen = latest != null && latest.isPaused();
-        String cause = latest != null && isSeen
-                ? latest.server().pause().cause()
-                : "The database has restarted, changed or lost writes.";
-        return latest != null && isSeen && latest.server().keepsChanging()
-                ? new UnavailableException(
-                        IdException.Reason.PAUSED,
-                        "The database keeps changing, so the failover guard lets it grant nothing. " + cause,
-                        KEEPS_CHANGING,
-                        null)
-                : new UnavailableException(
-                        IdException.Reason.PAUSED,
-                        "The failover guard has paused grants while running processes report what they hold. " + cause,
-                        "Retry in " + Guard.PAUSE.toSeconds() + " s.",
-                        null);
+        ServerRow paused = latest != null && latest.isPaused() ? latest.server() : null;
+        String cause = paused != null ? paused.pause().cause() : "The database has restarted, changed or lost writes.";
+        if (paused != null && paused.keepsChanging()) {
+            return new UnavailableException(
+                    IdException.Reason.PAUSED,
+                    "The database keeps changing, so the failover guard lets it grant nothing. " + cause,
+                    KEEPS_CHANGING,
+                    null);
+        }
+        return new UnavailableException(
+                IdException.Reason.PAUSED,
+                "The failover guard has paused grants while running processes report what they hold. " + cause,
+                "Retry in " + Guard.PAUSE.toSeconds() + " s.",
+                null);
     }
 
     private static String fenceMessage(GuardReading found) {

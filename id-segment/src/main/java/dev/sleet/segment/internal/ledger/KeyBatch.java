@@ -275,8 +275,9 @@ final class KeyBatch {
 
     private static long lastValue(KeyRequest request, CounterRow row) {
         KeyRequest.Series series = request.series();
-        boolean isFixed = series != null && series.width() == KeyRequest.Width.FIXED;
-        return series != null && isFixed ? Math.min(row.maxValue(), series.range() - 1) : row.maxValue();
+        return series != null && series.width() == KeyRequest.Width.FIXED
+                ? Math.min(row.maxValue(), series.range() - 1)
+                : row.maxValue();
     }
 
     private static ExhaustedException exhausted(KeyRequest request, CounterRow row) {

@@ -48,9 +48,8 @@ public final class OperatorLedger {
      * A key as the database records it.
      *
      * @param ceiling null if the guard has kept none
-     * @param nowMillis the database's clock, if there is a ceiling
      */
-    public record KeyRecord(CounterRow counter, @Nullable CeilingRow ceiling, long nowMillis) {}
+    public record KeyRecord(CounterRow counter, @Nullable CeilingRow ceiling) {}
 
     /** What a raise does. */
     public enum Raising {
@@ -121,7 +120,7 @@ public final class OperatorLedger {
             tables.counters(CounterTable.ID_SEGMENT).override(row, changed.overrides());
             if (Names.isNumberSettings(key)) {
                 // A number's headroom follows from its width, which only its generators know.
-                return Optional.of(new KeyRecord(changed, stored, guard.nowMillis()));
+                return Optional.of(new KeyRecord(changed, stored));
             }
             Ceilings usual = Ceilings.of(changed, defaultMinStep, null, guard);
             KeyPosition position = KeyPosition.caughtUp(attempt, guard, usual, key, row.next(), stored);
@@ -131,8 +130,8 @@ public final class OperatorLedger {
                     .grantedTo(position.counter(), guard.nowMillis());
             tables.counters(CounterTable.ID_SEGMENT).advance(row, after.counter());
             tables.guard().writeCeilings(after.changeFrom(stored).stream().toList());
-            return Optional.of(new KeyRecord(
-                    new CounterRow(key, after.counter(), changed.overrides()), after.ceiling(), guard.nowMillis()));
+            return Optional.of(
+                    new KeyRecord(new CounterRow(key, after.counter(), changed.overrides()), after.ceiling()));
         });
     }
 
@@ -176,7 +175,7 @@ public final class OperatorLedger {
             Map<String, CeilingRow> ceilings = guard.isOn() ? KeyPosition.ceilingsOf(tables, table, names) : Map.of();
             List<Raise> raises = new TreeMap<>(rows)
                     .values().stream()
-                            .map(row -> new KeyRecord(row, ceilings.get(row.name()), guard.nowMillis()))
+                            .map(row -> new KeyRecord(row, ceilings.get(row.name())))
                             .map(key -> new Raise(key, Math.max(key.counter().next(), target.applyAsLong(key))))
                             .toList();
             if (raising != Raising.DRY_RUN) {
