@@ -159,7 +159,7 @@ public final class Failover implements Callable<Integer> {
         }
         Verdict verdict = findings.judge();
         Path story = findings.saveStory("failover-" + name + "-" + seed);
-        System.out.printf("%s, with %d losses: %s%n", name, plan.losses(), verdict.summary());
+        System.out.printf("%s in all: %s%n", name, verdict.summary());
         if (!verdict.passes(!guardOff)) {
             System.out.println("  FAILED. Its events and rows are in " + story);
         }

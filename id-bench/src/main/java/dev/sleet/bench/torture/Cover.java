@@ -1,6 +1,7 @@
 package dev.sleet.bench.torture;
 
 import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
 
 /**
  * Tracks whether promise 3 covers a generator. A call is covered if the last reading before it, each one during it and
@@ -9,20 +10,28 @@ import java.util.function.BooleanSupplier;
 final class Cover {
     private static final long NOT_COVERED = Long.MAX_VALUE;
 
-    private final BooleanSupplier promisesAnId;
+    private final LongSupplier idsPromised;
     private long since = NOT_COVERED;
+    private long latest;
 
-    Cover(BooleanSupplier promisesAnId) {
-        this.promisesAnId = promisesAnId;
+    Cover(LongSupplier idsPromised) {
+        this.idsPromised = idsPromised;
+    }
+
+    /** Returns the cover of a generator, which promises a call of any size or none. */
+    static Cover when(BooleanSupplier promisesAnId) {
+        return new Cover(() -> promisesAnId.getAsBoolean() ? Long.MAX_VALUE : 0);
     }
 
     synchronized void read() {
-        since = promisesAnId.getAsBoolean() ? Math.min(since, System.nanoTime()) : NOT_COVERED;
+        latest = idsPromised.getAsLong();
+        since = latest > 0 ? Math.min(since, System.nanoTime()) : NOT_COVERED;
     }
 
-    /** Returns whether a call that has just ended was covered. */
-    synchronized boolean covered(long began) {
+    /** Returns whether a call that has just ended was covered. A batch that does not fit takes nothing, and is not. */
+    synchronized boolean covered(long began, int count) {
+        long before = latest;
         read();
-        return since <= began;
+        return since <= began && Math.min(before, latest) >= count;
     }
 }

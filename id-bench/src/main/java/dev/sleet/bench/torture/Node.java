@@ -102,10 +102,10 @@ final class Node {
 
     private Witness witnessOf(Source source) {
         if (source.isKey()) {
-            Cover cover = new Cover(() -> Scope.promisesAnId(segments.status(), source.label()));
+            Cover cover = new Cover(() -> Scope.idsPromised(segments.status(), source.label()));
             return new Witness(source, segments.generator(source.label()), cover, Node::tell);
         }
-        return new Witness(source, hybrid, new Cover(() -> Scope.promisesAnId(hybrid.status())), Node::tell);
+        return new Witness(source, hybrid, Cover.when(() -> Scope.promisesAnId(hybrid.status())), Node::tell);
     }
 
     private void watch() {

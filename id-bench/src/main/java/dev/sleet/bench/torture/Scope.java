@@ -26,9 +26,12 @@ final class Scope {
         return status.worker().isPresent() && status.reserveLeft() > 0;
     }
 
-    /** For a key, promise 3 applies while it has IDs in memory. */
-    static boolean promisesAnId(AllocatorStatus status, String key) {
-        return status.keys().stream().anyMatch(held -> held.name().equals(key) && held.idsBuffered() > 0);
+    /** For a key, promise 3 applies to the IDs that it has in memory. */
+    static long idsPromised(AllocatorStatus status, String key) {
+        return status.keys().stream()
+                .filter(held -> held.name().equals(key))
+                .mapToLong(held -> held.idsBuffered())
+                .sum();
     }
 
     /**

@@ -30,11 +30,11 @@ final class Witness {
     }
 
     void nextId(Journal journal) {
-        call(journal, false, () -> new long[] {generator.nextId()});
+        call(journal, false, 1, () -> new long[] {generator.nextId()});
     }
 
     void nextIds(Journal journal, int count) {
-        call(journal, true, () -> {
+        call(journal, true, count, () -> {
             long[] ids = generator.nextIds(count);
             if (ids.length != count) {
                 throw new AssertionError("nextIds(" + count + ") returned " + ids.length + " IDs");
@@ -44,7 +44,7 @@ final class Witness {
     }
 
     /** No fault of the run excuses any other exception, so that ends the node, and with it the run. */
-    private void call(Journal journal, boolean batched, Supplier<long[]> draw) {
+    private void call(Journal journal, boolean batched, int count, Supplier<long[]> draw) {
         long began = System.nanoTime();
         long floor = highest.get();
         long[] ids;
@@ -52,7 +52,7 @@ final class Witness {
             ids = draw.get();
         } catch (UnavailableException e) {
             noteIfSlow(new Span(began, System.nanoTime()));
-            notes.accept(Note.FAILED.line(source, cover.covered(began), e));
+            notes.accept(Note.FAILED.line(source, cover.covered(began, count), e));
             return;
         }
         highest.accumulateAndGet(ids[ids.length - 1], Math::max);

@@ -62,7 +62,7 @@ final class PlantedRun implements AutoCloseable {
             }
         }
         process.accept(Note.READY.line(System.nanoTime()));
-        return new Drawing(process, new Witness(source, generator, new Cover(promisesAnId), process::accept), threads);
+        return new Drawing(process, new Witness(source, generator, Cover.when(promisesAnId), process::accept), threads);
     }
 
     void fault(Kind kind, int node, Span span) {

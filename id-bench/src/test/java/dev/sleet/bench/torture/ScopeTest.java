@@ -30,9 +30,19 @@ class ScopeTest {
             segments.createKey("ticket", 1);
             segments.warm("order");
 
-            assertThat(Scope.promisesAnId(segments.status(), "order")).isTrue();
-            assertThat(Scope.promisesAnId(segments.status(), "ticket")).isFalse();
+            assertThat(Scope.idsPromised(segments.status(), "order")).isPositive();
+            assertThat(Scope.idsPromised(segments.status(), "ticket")).isZero();
         }
+    }
+
+    @Test
+    void promiseThreeCoversABatchOnlyIfItFits() {
+        Cover cover = new Cover(() -> 10);
+        cover.read();
+        long began = System.nanoTime();
+
+        assertThat(cover.covered(began, 10)).isTrue();
+        assertThat(cover.covered(began, 11)).isFalse();
     }
 
     @Test
