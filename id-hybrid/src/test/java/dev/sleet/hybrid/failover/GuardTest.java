@@ -218,6 +218,24 @@ class GuardTest {
     }
 
     @Test
+    void aNewKeyRepeatsNothingThoughAnEarlierFenceOfThatDayLostHours() {
+        old.db.close();
+        pass(Duration.ofHours(2));
+        rows.failOver(Duration.ZERO);
+        Pod gone = new Pod();
+        pass(Duration.ofMinutes(2));
+        gone.keys.createKey("parcel", 1);
+        long issued = gone.keys.generator("parcel").nextIds(300)[299];
+        gone.db.close();
+        rows.failOver(Duration.ofSeconds(30));
+
+        Pod fresh = new Pod();
+        fresh.keys.createKey("parcel", 1);
+
+        assertThat(fresh.keys.generator("parcel").nextId()).isGreaterThan(issued);
+    }
+
+    @Test
     void aNameThatKeepsChangingStopsAllGrantsUntilItSettles() {
         old.keys.createKey("warm", 1);
         old.keys.warm("warm");

@@ -93,7 +93,30 @@ public record Ceilings(long leastHeadroom, long maxValue, KeyRequest.@Nullable S
 
     /** Returns where a counter has to be after fences that may have lost this much time between them. */
     public long jumpTarget(CeilingRow row, long counter, long lostMillis) {
-        double headrooms = Math.min(MOST_HEADROOMS_IN_A_JUMP, 1 + (double) lostMillis / maxLostMillis);
+        return jumpTarget(row, counter, lostMillis, headroomsFor(lostMillis));
+    }
+
+    /**
+     * Returns where a counter with no record has to start. One that was lost started above the fences before the last, so
+     * each fence has to add something, even once the lost time has earned the most headrooms that it can.
+     */
+    long startTarget(CeilingRow first, long counter, List<ServerRow.Fence> fences) {
+        long lostMillis = 0;
+        int beyondTheMost = 0;
+        for (ServerRow.Fence fence : fences) {
+            if (fence.generation() > first.generation()) {
+                beyondTheMost += headroomsFor(lostMillis) >= MOST_HEADROOMS_IN_A_JUMP ? 1 : 0;
+                lostMillis += fence.lostMillis();
+            }
+        }
+        return jumpTarget(first, counter, lostMillis, headroomsFor(lostMillis) + beyondTheMost);
+    }
+
+    private double headroomsFor(long lostMillis) {
+        return Math.min(MOST_HEADROOMS_IN_A_JUMP, 1 + (double) lostMillis / maxLostMillis);
+    }
+
+    private long jumpTarget(CeilingRow row, long counter, long lostMillis, double headrooms) {
         // The use is taken as it was recorded. If it were measured up to now,
         // the lost time itself would make a busy key look idle.
         long usePerWindow = Math.max(row.use().earlier(), counter - row.use().windowValue());

@@ -95,7 +95,7 @@ final class GuardRules {
                                 Math.max(row.generation(), server.fence().generation()) + 1,
                                 !(server.isPaused() && server.isFenced()));
         // Sleet 0.2.0 records no lost time, and allows one headroom more for each further fence.
-        long unrecorded = Math.max(0, fenced.generation() - server.fence().generation() - 1) * found.maxLostMillis();
+        long unrecorded = server.token().isEmpty() ? row.generation() * found.maxLostMillis() : 0;
         return pause(found, fenced, newToken, cause, lostMillis + unrecorded, trustsEarlierGrants);
     }
 

@@ -57,7 +57,9 @@ record KeyPosition(Ceilings rules, long counter, @Nullable CeilingRow ceiling) {
         }
         // A restore may bring back a counter that is older than its ceiling.
         long from = isBelowRecord(counter, ceiling) ? ceiling.bound().ceiling() : counter;
-        long target = rules.jumpTarget(ceiling, from, Ceilings.lostSince(ceiling.generation(), attempt.fences()));
+        long target = stored == null
+                ? rules.startTarget(ceiling, from, attempt.fences())
+                : rules.jumpTarget(ceiling, from, Ceilings.lostSince(ceiling.generation(), attempt.fences()));
         return new KeyPosition(
                 rules, target, rules.afterJump(ceiling, counter, target, guard.generation(), guard.nowMillis()));
     }

@@ -23,7 +23,7 @@ public interface GuardTables {
     /** Returns the ceilings of keys that are uncovered at this time, in order of name. */
     List<CeilingRow> uncovered(long nowMillis, int limit);
 
-    /** Returns every fence on record. */
+    /** Returns every fence on record, the oldest first. */
     List<ServerRow.Fence> fences();
 
     Optional<HorizonRow> horizon(String namespace);

@@ -139,7 +139,7 @@ final class JdbcGuard implements GuardTables {
 
     @Override
     public List<ServerRow.Fence> fences() {
-        String sql = "SELECT generation, fenced_at, lost_ms FROM id_server WHERE fenced_at <> 0";
+        String sql = "SELECT generation, fenced_at, lost_ms FROM id_server WHERE fenced_at <> 0 ORDER BY id";
         return session.query(session.dialect().forPrimary(sql), row -> GuardSql.fence(row, 0));
     }
 
