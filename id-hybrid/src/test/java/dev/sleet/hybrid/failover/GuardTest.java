@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sleet.core.IdEvent;
+import dev.sleet.core.IdException;
 import dev.sleet.core.IdLayout;
 import dev.sleet.core.UnavailableException;
 import dev.sleet.core.internal.IdSpace;
@@ -55,6 +56,9 @@ class GuardTest {
         final SegmentAllocator keys;
         boolean isCutOff;
 
+        /** The next request goes to a server that has vanished, and times out. */
+        boolean hasDeadConnection;
+
         Pod() {
             keys = SegmentAllocator.builder(db).listener(events::add).build();
         }
@@ -73,6 +77,15 @@ class GuardTest {
 
         @Override
         public <T> CompletableFuture<T> transact(Queue queue, Function<Tables, T> work) {
+            if (hasDeadConnection && queue == Queue.GUARD) {
+                hasDeadConnection = false;
+                CompletableFuture<T> reply = new CompletableFuture<>();
+                time.schedule(
+                        Duration.ofSeconds(2).toNanos(),
+                        () -> reply.completeExceptionally(
+                                new UnavailableException(IdException.Reason.TIMEOUT, "No reply.", "Retry.", null)));
+                return reply;
+            }
             return isCutOff
                     ? CompletableFuture.failedFuture(new UnavailableException("The test has cut this process off."))
                     : rows.transact(queue, work);
@@ -146,6 +159,20 @@ class GuardTest {
 
         assertThat(new Pod().next()).isGreaterThan(highest);
         assertThat(old.codes()).contains(DATABASE_CHANGED).doesNotContain(LOST_WRITES, BUFFERS_DROPPED);
+    }
+
+    @Test
+    void aSurvivorIsOnTimeThoughItsFirstPollGoesToADeadConnection() {
+        long highest = old.lastOf(5_000);
+        old.hasDeadConnection = true;
+        restart(Duration.ofSeconds(30));
+
+        pass(Duration.ofMillis(4_100));
+
+        assertThat(old.db.status().guard().generation())
+                .as("it has reported, and so fenced")
+                .isOne();
+        assertThat(new Pod().next()).isGreaterThan(highest);
     }
 
     @Test

@@ -38,10 +38,13 @@ final class Guard implements Lifecycle.Client {
     /** Time for every running process to notice and report. It is measured on the watcher's own {@code nanoTime}. */
     static final Duration PAUSE = Duration.ofSeconds(5);
 
-    private static final Duration TICK = Duration.ofMillis(500);
+    private static final Duration TICK = Duration.ofSeconds(1);
 
-    /** While all is well, only every third tick polls. */
-    private static final int TICKS_PER_POLL = 3;
+    /** While all is well, only every other tick polls. */
+    private static final int TICKS_PER_POLL = 2;
+
+    /** While a look that found the pause is this fresh, requests fail without being sent. */
+    private static final Duration FRESH_FOR = Duration.ofMillis(250);
 
     /** A poll that takes so long may have lost a reply, as on a full heap. The next one goes on where it had got to. */
     private static final Duration OVERDUE_AFTER = Duration.ofSeconds(30);
@@ -130,7 +133,7 @@ final class Guard implements Lifecycle.Client {
     /** Returns whether a look has just found the pause. */
     boolean isKnownToBePaused() {
         GuardReading seen = latest;
-        return seen != null && seen.isPaused() && timeline.nanoTime() - lookedAtNanos < TICK.toNanos() / 2;
+        return seen != null && seen.isPaused() && timeline.nanoTime() - lookedAtNanos < FRESH_FOR.toNanos();
     }
 
     /** Takes in what an attempt was granted, unless the token has changed since, in which case no report would hold it. */
@@ -276,6 +279,10 @@ final class Guard implements Lifecycle.Client {
         private void finish(@Nullable IdException cause) {
             failure = cause;
             permit.release();
+            if (queue == Store.Queue.GUARD && cause != null && cause.is(IdException.Reason.TIMEOUT)) {
+                // Two seconds of a pause may have gone on a dead connection, which leaves none to wait for a tick.
+                pollNow(queue);
+            }
             announcements.forEach(Runnable::run);
             if (cause == null) {
                 done.complete(true);

@@ -29,6 +29,7 @@ final class Session {
 
     private String latestSql = "";
     private boolean wrote;
+    private boolean mayHaveLocked;
     private boolean knownWritable;
 
     /** Reads the current row. */
@@ -102,6 +103,7 @@ final class Session {
 
     private void begin() throws SQLException {
         wrote = false;
+        mayHaveLocked = false;
         knownWritable = false;
         List<String> setup = dialect().transactionSetup(limits);
         if (joinsStatements) {
@@ -125,7 +127,12 @@ final class Session {
             requireWritable();
         }
         latestSql = COMMIT;
-        commits.commit(borrowed, limits);
+        if (wrote || mayHaveLocked) {
+            commits.commit(borrowed, limits);
+        } else {
+            // No server holds back a commit that has nothing to write, so this needs no thread of its own.
+            borrowed.connection().commit();
+        }
     }
 
     private SQLException rolledBack(SQLException error) {
@@ -229,6 +236,7 @@ final class Session {
         String joined = unsentSetup.isEmpty() ? sql : String.join("; ", unsentSetup) + "; " + sql;
         unsentSetup = List.of();
         latestSql = sql;
+        mayHaveLocked |= sql.contains("FOR UPDATE");
         return joined;
     }
 }

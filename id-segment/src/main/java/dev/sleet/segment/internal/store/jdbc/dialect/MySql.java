@@ -30,6 +30,9 @@ record MySql() implements Dialect {
                             Map.entry("failOverReadOnly", "false"),
                             Map.entry("retriesAllDown", "2"),
                             Map.entry("maxRows", "-1"),
+                            // The guard's query is long, and parsing it anew would be half the cost of a poll.
+                            Map.entry("cachePrepStmts", "true"),
+                            Map.entry("prepStmtCacheSqlLimit", "8192"),
                             Map.entry("useLocalSessionState", "true"))),
             new KnownDriver(
                     "mariadb",
