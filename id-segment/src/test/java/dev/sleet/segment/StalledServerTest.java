@@ -71,20 +71,24 @@ class StalledServerTest {
         }
     }
 
-    @OnServers
-    void aCommitThatTheNetworkLostIsCutAndHoldsNothingUp(Engine engine) {
+    @ParameterizedTest
+    @CsvSource({"MYSQL, true", "MYSQL, false", "POSTGRESQL, true", "POSTGRESQL, false"})
+    void aCommitThatTheNetworkLostIsCutAndHoldsNothingUp(Engine engine, boolean locks) {
         try (Site site = Site.withKeys(engine)) {
             Relay relay = site.relay();
             IdDatabase db = Pooling.OWN.open(site, site.sql.urlThrough(relay), 2);
 
             IdException lost = failureOf(() -> run(db, tables -> {
                 tables.namespaces();
+                if (locks) {
+                    tables.counters(CounterTable.ID_SEGMENT).lock("order");
+                }
                 relay.blackHole();
                 return true;
             }));
             relay.restore();
 
-            assertThat(lost).hasMessageContaining("no reply to a commit");
+            assertThat(lost).hasMessageContaining(locks ? "no reply to a commit" : "did not answer in time");
             // The pool may have begun to open a spare connection while the relay was silent, and waits for that first.
             eventually().ignoreExceptions().until(() -> insertKey(db, "other"));
             eventually().until(() -> openTransactions(site) == 0);
