@@ -23,6 +23,9 @@ final class Link implements Store {
     private final Promises promises;
     private final RandomGenerator random;
 
+    /** The guard's token, as the process last heard it. */
+    private String token = "";
+
     Link(Node node, SharedDatabase database, Promises promises) {
         this.node = node;
         this.database = database;
@@ -53,13 +56,16 @@ final class Link implements Store {
         }
         CompletableFuture<T> outcome = database.rows.transact(queue, work);
         Object result = outcome.isCompletedExceptionally() ? null : resultOf(outcome.join());
-        if (result instanceof LeaseResult lease && lease.outcome() instanceof LeaseResult.Held held) {
-            promises.committed(node, held);
+        LeaseResult.Held leased =
+                result instanceof LeaseResult lease && lease.outcome() instanceof LeaseResult.Held held ? held : null;
+        if (leased != null) {
+            promises.committed(node, leased);
         }
         if (isStruck()) {
             node.after(failureDelay(), () -> fail(queue, reply));
             return;
         }
+        String tokenAtCommit = token;
         node.after(delay(), () -> {
             if (outcome.isCompletedExceptionally()) {
                 reply.completeExceptionally(
@@ -67,8 +73,11 @@ final class Link implements Store {
             } else if (!reply.isDone()) {
                 if (result instanceof GuardReading guard) {
                     node.hearOfPause(guard.isPaused());
+                    token = guard.server().token();
                 }
-                if (result == null) {
+                // A lease that arrives after the process has heard of a new token is in no report, and must be dropped.
+                boolean isOvertaken = leased != null && !token.equals(tokenAtCommit);
+                if (result == null || isOvertaken) {
                     node.failing.add(queue);
                 } else if (outcome.join() instanceof Ledger.Committed<?>) {
                     promises.heard(node, result);
