@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sleet.core.IdEvent;
 import dev.sleet.core.IdGenerator;
 import dev.sleet.core.SetupException;
 import dev.sleet.core.UnknownKeyException;
@@ -71,6 +72,51 @@ class LeafAllocTest {
             assertThatThrownBy(() -> allocator(site))
                     .isInstanceOf(SetupException.class)
                     .hasMessageContaining("has no leaf_alloc");
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void theGuardSaysThatItCannotSeeUntilSleetsTablesExist(Engine engine) {
+        try (Site site = leaf(engine, "order")) {
+            IdDatabase before = site.connect();
+            site.builder(before, 1).leafAlloc(true).build();
+            assertThat(before.status().guard().state()).isEqualTo(GuardStatus.State.UNAVAILABLE);
+
+            IdDatabase after = site.connect();
+            after.migrate();
+            site.builder(after, 1).leafAlloc(true).build();
+
+            assertThat(after.status().guard().state()).isEqualTo(GuardStatus.State.ACTIVE);
+            assertThat(site.codes()).containsOnlyOnce(IdEvent.Code.FAILOVER_UNGUARDED);
+        }
+    }
+
+    @OnServers
+    void anAccountThatIsShutOutOfSleetsTablesIsRefusedAndToldTheGrants(Engine engine) {
+        try (Site site = leaf(engine, "order")) {
+            site.connect().migrate();
+            String account = site.sql.name() + "_leaf";
+            site.createAccount(account);
+            site.sql.execute("GRANT SELECT, UPDATE ON leaf_alloc TO " + account);
+            IdDatabase db = site.keep(IdDatabase.connect(site.sql.url(), account, Site.ACCOUNT_PASSWORD));
+
+            assertThatThrownBy(() -> site.builder(db, 1).leafAlloc(true).build())
+                    .isInstanceOf(SetupException.class)
+                    .hasMessageContainingAll("GRANT SELECT, UPDATE ON id_guard", "sleet migrate");
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aDatabaseWithSomeOfSleetsTablesIsRefused(Engine engine) {
+        try (Site site = leaf(engine, "order")) {
+            site.connect().migrate();
+            site.sql.execute("DROP TABLE id_segment");
+
+            assertThatThrownBy(() -> allocator(site))
+                    .isInstanceOf(SetupException.class)
+                    .hasMessageContaining("id_segment");
         }
     }
 

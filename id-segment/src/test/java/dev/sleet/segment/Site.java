@@ -93,18 +93,21 @@ final class Site implements AutoCloseable {
         return keep(IdDatabase.of(DataSources.of(connections)));
     }
 
-    /** Creates an account with {@link #ACCOUNT_PASSWORD} and these privileges on the tables that exist. */
-    void createAccount(String name, String privileges) {
-        if (sql.engine() == Engine.MYSQL) {
-            sql.execute("CREATE USER " + name + " IDENTIFIED BY '" + ACCOUNT_PASSWORD + "'");
-            keep(() -> sql.execute("DROP USER " + name));
-            sql.execute("GRANT " + privileges + " ON " + sql.name() + ".* TO " + name);
-        } else {
-            sql.execute("CREATE USER " + name + " PASSWORD '" + ACCOUNT_PASSWORD + "'");
-            keep(() -> sql.execute("DROP USER " + name));
+    /** Creates an account with {@link #ACCOUNT_PASSWORD} and no privileges. */
+    void createAccount(String name) {
+        boolean isMySql = sql.engine() == Engine.MYSQL;
+        sql.execute("CREATE USER " + name + (isMySql ? " IDENTIFIED BY '" : " PASSWORD '") + ACCOUNT_PASSWORD + "'");
+        keep(() -> sql.execute("DROP USER " + name));
+        if (!isMySql) {
             keep(() -> sql.execute("DROP OWNED BY " + name));
-            sql.execute("GRANT " + privileges + " ON ALL TABLES IN SCHEMA public TO " + name);
         }
+    }
+
+    /** Creates an account with these privileges on the tables that exist. */
+    void createAccount(String name, String privileges) {
+        createAccount(name);
+        String tables = sql.engine() == Engine.MYSQL ? sql.name() + ".*" : "ALL TABLES IN SCHEMA public";
+        sql.execute("GRANT " + privileges + " ON " + tables + " TO " + name);
     }
 
     URI address() {

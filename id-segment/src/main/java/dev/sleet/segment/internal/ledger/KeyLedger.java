@@ -1,7 +1,6 @@
 package dev.sleet.segment.internal.ledger;
 
 import dev.sleet.core.IdException;
-import dev.sleet.core.SetupException;
 import dev.sleet.core.UnavailableException;
 import dev.sleet.core.internal.Events;
 import dev.sleet.core.internal.Require;
@@ -30,7 +29,7 @@ final class KeyLedger implements Grants.ForAllocator {
     private final Events events;
     private final GuardEvents.Member member;
 
-    /** False for Leaf's table in a database that has none of Sleet's. */
+    /** False for Leaf's table in a database that says it has none of Sleet's. The guard has nowhere to keep a record there. */
     private volatile boolean isGuarded = true;
 
     KeyLedger(Ledger ledger, CounterTable table, Events events) {
@@ -42,14 +41,15 @@ final class KeyLedger implements Grants.ForAllocator {
 
     @Override
     public void join() {
-        isGuarded = table == CounterTable.ID_SEGMENT || hasSleetsTables();
+        isGuarded = table == CounterTable.ID_SEGMENT
+                || !ledger.transactions().call(Store.Queue.KEYS, tables -> tables.lacks(CounterTable.ID_SEGMENT));
         ledger.checkAtStart(Store.Queue.KEYS, events, tables -> {
             if (table == CounterTable.LEAF_ALLOC) {
                 tables.counters(table).check();
             }
             if (isGuarded) {
-                tables.checkSchema();
                 tables.checkPrivileges();
+                tables.checkSchema();
             }
         });
         if (!isGuarded) {
@@ -153,16 +153,5 @@ final class KeyLedger implements Grants.ForAllocator {
                 .exceptionally(thrown -> batch.stream()
                         .collect(Collectors.toMap(
                                 KeyRequest::name, request -> new KeyOutcome.Refused(Transactions.failureOf(thrown)))));
-    }
-
-    private boolean hasSleetsTables() {
-        try {
-            return ledger.transactions().call(Store.Queue.KEYS, tables -> {
-                tables.counters(CounterTable.ID_SEGMENT).check();
-                return true;
-            });
-        } catch (SetupException e) {
-            return false;
-        }
     }
 }

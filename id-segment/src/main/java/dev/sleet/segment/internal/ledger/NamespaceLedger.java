@@ -43,8 +43,8 @@ final class NamespaceLedger implements Grants.ForGenerator {
     @Override
     public Joined join() {
         ledger.checkAtStart(Store.Queue.LEASE, events, tables -> {
-            tables.checkSchema();
             tables.checkPrivileges();
+            tables.checkSchema();
         });
         ledger.guard().join(member);
         // This spares the call that meets a clock fault the start of the lane's thread, which can take milliseconds.

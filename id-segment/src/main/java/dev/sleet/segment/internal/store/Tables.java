@@ -23,7 +23,10 @@ public interface Tables {
     /** Returns whether the account may update one of Sleet's tables, or {@code leaf_alloc}. It changes nothing. */
     boolean mayUpdate(String table);
 
-    /** Returns whether the database says that the table does not exist. One that the account may not see is not lacking. */
+    /**
+     * Returns whether the database says that it has never had these counters. A table that the account may not see is not
+     * lacking, and nor is {@code id_segment} where Sleet's migrations have run.
+     */
     default boolean lacks(CounterTable table) {
         return false;
     }

@@ -100,7 +100,11 @@ final class JdbcTables implements Tables {
 
     @Override
     public boolean lacks(CounterTable table) {
-        String sql = "SELECT 1 FROM " + table.tableName() + " WHERE 1 = 0";
+        return isAbsent(table.tableName()) && (table == CounterTable.LEAF_ALLOC || isAbsent("id_schema"));
+    }
+
+    private boolean isAbsent(String table) {
+        String sql = "SELECT 1 FROM " + table + " WHERE 1 = 0";
         return Probe.refusal(session, sql).equals(Optional.of(Fault.SCHEMA));
     }
 
@@ -166,7 +170,7 @@ final class JdbcTables implements Tables {
 
     @Override
     public Optional<WorkerRow> lockWorker(String namespace, int workerId) {
-        String sql = session.dialect().locking(WORKERS + " AND worker_id = ?");
+        String sql = session.locking(WORKERS + " AND worker_id = ?");
         return session.query(sql, JdbcTables::workerRow, namespace, workerId).stream()
                 .findFirst();
     }

@@ -27,7 +27,7 @@ final class ServerFacts {
 
     /** Adds the locking clause to a query. MySQL before 8 and MariaDB before 10.6 cannot skip locked rows. */
     String locking(Session session, String table, String select, Locking locking) {
-        String waiting = session.dialect().locking(select);
+        String waiting = session.locking(select);
         return locking == Locking.SKIP && !waiting.equals(select) && skipsLocked(session, table)
                 ? waiting + " SKIP LOCKED"
                 : waiting;

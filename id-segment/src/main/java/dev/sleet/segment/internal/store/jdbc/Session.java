@@ -186,6 +186,12 @@ final class Session {
         send(sql);
     }
 
+    /** Returns the query in the form that locks its rows. Such a transaction's commit may have to wait, like a write's. */
+    String locking(String select) {
+        mayHaveLocked = true;
+        return dialect().locking(select);
+    }
+
     /** Runs a write, and returns the number of rows that it matched. */
     int update(String sql, @Nullable Object... values) {
         wrote = true;
@@ -236,7 +242,6 @@ final class Session {
         String joined = unsentSetup.isEmpty() ? sql : String.join("; ", unsentSetup) + "; " + sql;
         unsentSetup = List.of();
         latestSql = sql;
-        mayHaveLocked |= sql.contains("FOR UPDATE");
         return joined;
     }
 }
