@@ -3,6 +3,7 @@ package dev.sleet.segment.internal.ledger;
 import dev.sleet.segment.internal.grant.CounterTable;
 import dev.sleet.segment.internal.grant.KeyRequest;
 import dev.sleet.segment.internal.grant.Overrides;
+import dev.sleet.segment.internal.grant.StepRule;
 import dev.sleet.segment.internal.grant.Terms;
 import dev.sleet.segment.internal.store.WorkerRow;
 import java.util.HashMap;
@@ -39,7 +40,7 @@ final class Holdings {
             CounterTable table,
             String name,
             long end,
-            long minStep,
+            StepRule stepRule,
             Overrides overrides,
             KeyRequest.@Nullable Series series) {}
 

@@ -207,8 +207,9 @@ final class KeyBatch {
         if (count == 0) {
             return left > 0 ? new KeyOutcome.TooFew(left) : new KeyOutcome.Refused(exhausted(request, row));
         }
-        Holdings.Counter granted =
-                new Holdings.Counter(table, row.name(), end, minStepOf(request), stored.overrides(), request.series());
+        // With the request's name and rule, which the buffer holds anyway. The row's name would be a second copy.
+        Holdings.Counter granted = new Holdings.Counter(
+                table, request.name(), end, request.stepRule(), stored.overrides(), request.series());
         attempt.afterCommit(() -> ledger.holdings().add(granted));
         attempt.countSegment();
         if (after.ceiling() != null && count > belowSafeValue) {

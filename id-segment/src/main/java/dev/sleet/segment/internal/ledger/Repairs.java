@@ -103,7 +103,7 @@ final class Repairs {
             }
             Overrides settings = row == null || created.contains(mine.name()) ? mine.overrides() : row.overrides();
             CounterRow lost = new CounterRow(mine.name(), row == null ? 1 : row.next(), settings);
-            Ceilings rules = Ceilings.of(lost, mine.minStep(), mine.series(), guard);
+            Ceilings rules = Ceilings.of(lost, mine.stepRule().defaults().minStep(), mine.series(), guard);
             String ceilingName = Ceilings.rowName(table, mine.name());
             long afterJump = KeyPosition.caughtUp(attempt, guard, rules, ceilingName, lost.next(), ceiling)
                     .counter();

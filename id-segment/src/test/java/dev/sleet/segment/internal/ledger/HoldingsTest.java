@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sleet.segment.internal.grant.CounterTable;
 import dev.sleet.segment.internal.grant.Overrides;
+import dev.sleet.segment.internal.grant.StepRule;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -13,7 +14,7 @@ class HoldingsTest {
     private final Holdings holdings = new Holdings();
 
     private void grant(CounterTable table, String name, long end) {
-        holdings.add(new Holdings.Counter(table, name, end, 1_000, Overrides.NONE, null));
+        holdings.add(new Holdings.Counter(table, name, end, StepRule.NO_PREFETCH, Overrides.NONE, null));
     }
 
     @Test
