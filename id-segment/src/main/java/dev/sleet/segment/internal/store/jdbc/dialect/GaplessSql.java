@@ -19,10 +19,11 @@ public record GaplessSql(String take, @Nullable String read, int lockRows) {
 
     /**
      * In InnoDB, sessions that wait for a row whose insert is then rolled back deadlock with each other. So a caller
-     * first locks one of the rows that the script has committed, and never has to wait for a new row.
+     * first locks one of the rows that the script has committed, and never has to wait for a new row. The read is a join of
+     * two single rows, which the server plans faster than a range.
      */
-    static final GaplessSql ON_DUPLICATE_KEY =
-            new GaplessSql("""
+    static final GaplessSql ON_DUPLICATE_KEY = new GaplessSql("""
             INSERT INTO id_gapless (name, next_value) VALUES (?, 0), (?, 0), (?, ?)
-            ON DUPLICATE KEY UPDATE next_value = next_value + SIGN(next_value)""", "SELECT next_value, templates FROM id_gapless WHERE name IN (?, ?) FOR UPDATE", 1_000);
+            ON DUPLICATE KEY UPDATE next_value = next_value + SIGN(next_value)""", """
+            SELECT c.next_value, s.templates FROM id_gapless s, id_gapless c WHERE s.name = ? AND c.name = ? FOR UPDATE""", 1_000);
 }
