@@ -15,10 +15,14 @@ import dev.sleet.testkit.Patience;
 import dev.sleet.testkit.PostgreSqlProcess;
 import dev.sleet.testkit.ReplicatedPair;
 import dev.sleet.testkit.TestDatabase;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -181,6 +185,28 @@ class ChangesOfServerTest {
             Service next = shop.start();
             assertThat(next.key("order", SOME)[0]).isGreaterThan(reached);
             next.everything(SOME);
+            survivor.everything(SOME);
+            shop.assertNoRepeat();
+        }
+    }
+
+    /** An empty table looks the same whether or not a restore is about to fill it, so the survivor reports into it. */
+    @Test
+    void aRestoreThatStallsAtAnEmptyTableAndIsRunAgainRepeatsNothing(@TempDir Path folder) throws IOException {
+        try (DatabaseProcess server = start("MySQL");
+                Shop shop = new Shop(server.createDatabase())) {
+            Service survivor = shop.start().everything(100);
+            Backup.Dump dump = (Backup.Dump) Backup.dump(server, shop.sql());
+            long reached = survivor.everything(SOME).key("order", 2_000_000)[0];
+            String script = Files.readString(dump.file());
+            Path firstPart = Files.writeString(
+                    folder.resolve("first.sql"), script.substring(0, script.indexOf("LOCK TABLES `id_segment`")));
+
+            new Backup.Dump(server, dump.database(), firstPart).restore();
+            assertThat(shop.start().everything(SOME).key("order", 1)[0]).isGreaterThan(reached);
+            dump.restore();
+
+            shop.start().everything(SOME);
             survivor.everything(SOME);
             shop.assertNoRepeat();
         }

@@ -40,6 +40,8 @@ import java.util.function.Function;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The failover guard's rules, with several processes on one store in memory. */
 class GuardTest {
@@ -58,6 +60,9 @@ class GuardTest {
 
         /** The next request goes to a server that has vanished, and times out. */
         boolean hasDeadConnection;
+
+        /** The next transaction that fences is committed, and its reply is lost. */
+        boolean losesReplyOfFence;
 
         Pod() {
             keys = SegmentAllocator.builder(db).listener(events::add).build();
@@ -86,9 +91,16 @@ class GuardTest {
                                 new UnavailableException(IdException.Reason.TIMEOUT, "No reply.", "Retry.", null)));
                 return reply;
             }
-            return isCutOff
-                    ? CompletableFuture.failedFuture(new UnavailableException("The test has cut this process off."))
-                    : rows.transact(queue, work);
+            if (isCutOff) {
+                return CompletableFuture.failedFuture(new UnavailableException("The test has cut this process off."));
+            }
+            long before = generation();
+            CompletableFuture<T> reply = rows.transact(queue, work);
+            if (losesReplyOfFence && generation() > before) {
+                losesReplyOfFence = false;
+                return CompletableFuture.failedFuture(new UnavailableException("The test has lost the reply."));
+            }
+            return reply;
         }
 
         @Override
@@ -113,6 +125,12 @@ class GuardTest {
 
     private void pass(Duration duration) {
         time.advance(duration.toNanos());
+    }
+
+    private long generation() {
+        return rows.transact(Store.Queue.GUARD, tables -> tables.guard().read())
+                .join()
+                .generation();
     }
 
     private void restart(Duration lost) {
@@ -189,8 +207,10 @@ class GuardTest {
         assertThat(old.codes()).contains(BUFFERS_DROPPED).doesNotContain(LOST_WRITES);
     }
 
-    @Test
-    void aLateProcessThatFindsALossRaisesTheAlarmAndHasEveryoneDropTheirBuffers() {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aLateProcessThatFindsALossRaisesTheAlarmAndHasEveryoneDropTheirBuffers(boolean losesReply) {
+        old.losesReplyOfFence = losesReply;
         long highest = old.lastOf(5_000);
         old.isCutOff = true;
         restart(Duration.ofSeconds(30));
@@ -203,10 +223,18 @@ class GuardTest {
         assertThat(old.codes()).containsOnlyOnce(LOST_WRITES);
         assertThat(fresh.next()).isGreaterThan(highest);
         assertThat(fresh.codes()).contains(BUFFERS_DROPPED);
+        assertThat(fresh.events)
+                .filteredOn(event -> event.code() == DATABASE_CHANGED)
+                .singleElement()
+                .asString()
+                .contains("may have granted values again")
+                .doesNotContain("only if");
     }
 
-    @Test
-    void aCounterThatIsPutBackInALiveTableIsNoticedByItsHolder() {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aCounterThatIsPutBackInALiveTableIsNoticedByItsHolder(boolean losesReply) {
+        old.losesReplyOfFence = losesReply;
         long highest = old.lastOf(5_000);
         rows.restore(Duration.ofSeconds(30));
 

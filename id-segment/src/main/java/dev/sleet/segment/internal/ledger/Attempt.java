@@ -18,6 +18,7 @@ public final class Attempt {
     private final List<IdEvent> events = new ArrayList<>();
     private @Nullable String token;
     private @Nullable List<ServerRow.Fence> fences;
+    private @Nullable String tokenOfAlarm;
     private int segments;
 
     /** Ends an attempt that may not grant. What it has written so far is committed. */
@@ -46,7 +47,9 @@ public final class Attempt {
 
     /** Returns whether this is the server on record, it is not paused, and this process has reported to it. */
     boolean isOpen(GuardReading found) {
-        return guard.hasReported(found.server().token()) && !found.isPaused() && GuardRules.isUpToDate(found);
+        return guard.reporter().hasReported(found.server().token())
+                && !found.isPaused()
+                && GuardRules.isUpToDate(found);
     }
 
     /** Ends the attempt unless it may grant. Call it before the first write. */
@@ -90,6 +93,21 @@ public final class Attempt {
 
     void raiseAfterCommit(IdEvent.Code code, String subject, String message) {
         events.add(new IdEvent(code, subject, message));
+    }
+
+    /** Raises {@code LOST_WRITES} once the fence with this token is committed, even if the reply to that is lost. */
+    void alarmAfterCommit(String fenceToken, String subject, String message) {
+        IdEvent alarm = new IdEvent(IdEvent.Code.LOST_WRITES, subject, message);
+        events.add(alarm);
+        tokenOfAlarm = fenceToken;
+        guard.events().keepAlarm(fenceToken, alarm);
+    }
+
+    /** Notes that the commit has been answered, so that the alarm goes out with the other events. */
+    void confirm() {
+        if (tokenOfAlarm != null) {
+            var unused = guard.events().takeAlarm(tokenOfAlarm);
+        }
     }
 
     void countSegment() {

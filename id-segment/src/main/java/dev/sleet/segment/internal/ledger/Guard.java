@@ -1,7 +1,6 @@
 package dev.sleet.segment.internal.ledger;
 
 import dev.sleet.core.IdException;
-import dev.sleet.core.internal.Region;
 import dev.sleet.core.internal.Timeline;
 import dev.sleet.segment.GuardStatus;
 import dev.sleet.segment.internal.runtime.Lifecycle;
@@ -12,12 +11,9 @@ import dev.sleet.segment.internal.store.Store;
 import dev.sleet.segment.internal.store.Tables;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
@@ -28,8 +24,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One process's part in the failover guard. It polls the guard's rows, begins and ends pauses, and reports what the process
- * holds whenever the token changes.
+ * One process's part in the failover guard. It polls the guard's rows, begins and ends pauses, and sends the
+ * {@link Reporter}'s pages whenever the token changes.
  *
  * <p>One poll runs at a time: a look at the rows, then the pages of a report if one is due, and then another look. If that
  * last look still finds the pause, nothing can have been granted before the report. Otherwise the process is late.
@@ -49,12 +45,10 @@ final class Guard implements Lifecycle.Client {
     /** A poll that takes so long may have lost a reply, as on a full heap. The next one goes on where it had got to. */
     private static final Duration OVERDUE_AFTER = Duration.ofSeconds(30);
 
-    private static final int MOST_REMEMBERED_TOKENS = 16;
-
     private final Transactions transactions;
     private final Timeline timeline;
     private final Lifecycle lifecycle;
-    private final Holdings holdings;
+    private final Reporter reporter;
     private final RequestLimit polls;
     private final GuardEvents events = new GuardEvents();
     private final Map<String, Long> uncoveredUntilNanos = new ConcurrentHashMap<>();
@@ -64,23 +58,14 @@ final class Guard implements Lifecycle.Client {
     private volatile long lookedAtNanos;
     private volatile @Nullable IdException failure;
 
-    /** The token under which this process may be granted anything. It changes only under the monitor. */
-    private volatile @Nullable String reportedToken;
-
-    // The monitor guards the fields from here on. It is never held during a transaction or an event.
-
-    /** The latest tokens that this process has reported to, the newest last. */
-    private final Set<String> earlierTokens = new LinkedHashSet<>();
-
+    /** Guarded by the monitor. */
     private @Nullable Future<?> timer;
-    private @Nullable Report report;
-    private Region region = Region.WHOLE;
 
     Guard(Transactions transactions, Timeline timeline, Lifecycle lifecycle, Holdings holdings) {
         this.transactions = transactions;
         this.timeline = timeline;
         this.lifecycle = lifecycle;
-        this.holdings = holdings;
+        this.reporter = new Reporter(holdings, timeline);
         this.polls = new RequestLimit(timeline, 1, OVERDUE_AFTER);
     }
 
@@ -126,24 +111,14 @@ final class Guard implements Lifecycle.Client {
         return before == null || before - nanos <= 0;
     }
 
-    boolean hasReported(String token) {
-        return token.equals(reportedToken);
+    Reporter reporter() {
+        return reporter;
     }
 
     /** Returns whether a look has just found the pause. */
     boolean isKnownToBePaused() {
         GuardReading seen = latest;
         return seen != null && seen.isPaused() && timeline.nanoTime() - lookedAtNanos < FRESH_FOR.toNanos();
-    }
-
-    /** Takes in what an attempt was granted, unless the token has changed since, in which case no report would hold it. */
-    synchronized boolean accept(Attempt attempt) {
-        String token = attempt.token();
-        if (token != null && !hasReported(token)) {
-            return false;
-        }
-        attempt.applyChanges();
-        return true;
     }
 
     /** Returns the error for a request that the guard has refused. */
@@ -173,7 +148,7 @@ final class Guard implements Lifecycle.Client {
 
     private boolean isOpen() {
         GuardReading seen = latest;
-        return seen != null && !seen.isPaused() && reportedToken != null && failure == null;
+        return seen != null && !seen.isPaused() && reporter.isDone() && failure == null;
     }
 
     private void tick() {
@@ -206,7 +181,7 @@ final class Guard implements Lifecycle.Client {
         }
 
         void look() {
-            String finishedToken = tokenOfFinishedPause();
+            String finishedToken = reporter.tokenWatchedFor(PAUSE);
             then(
                     tables -> {
                         GuardReading found = tables.guard().read();
@@ -222,13 +197,15 @@ final class Guard implements Lifecycle.Client {
 
         private void afterLook(GuardReading found) {
             GuardReading before = latest;
-            boolean hasBecomeLate = note(found);
+            lookedAtNanos = timeline.nanoTime();
+            latest = found;
+            boolean hasBecomeLate = reporter.note(before, found);
             if (hasBecomeLate) {
                 events.dropBuffers();
                 announcements.add(events::announceLateness);
             }
             announcements.add(() -> events.announce(before, found));
-            if (hasReported(found.server().token()) || isRestoreUnderWay()) {
+            if (reporter.hasReported(found.server().token()) || reporter.waitsForRestore()) {
                 finish(null);
             } else {
                 report(found.server().token());
@@ -236,7 +213,7 @@ final class Guard implements Lifecycle.Client {
         }
 
         private void report(String token) {
-            Report.Page page = nextPage();
+            Report.Page page = reporter.nextPage();
             if (page == null) {
                 look();
                 return;
@@ -248,7 +225,7 @@ final class Guard implements Lifecycle.Client {
                         if (!found.server().token().equals(token) || !GuardRules.isUpToDate(found)) {
                             return Optional.<Attempt>empty();
                         }
-                        Report.send(attempt, found, page, isOnTime(found), newToken(found));
+                        Report.send(attempt, found, page, reporter.isOnTime(found), newToken(found));
                         return Optional.of(attempt);
                     },
                     sent -> {
@@ -256,8 +233,9 @@ final class Guard implements Lifecycle.Client {
                             finish(null);
                             return;
                         }
+                        sent.get().confirm();
                         announcements.add(() -> events.toEach(sent.get()::raiseEvents));
-                        markSent(page);
+                        reporter.markSent(page);
                         report(token);
                     });
         }
@@ -290,64 +268,5 @@ final class Guard implements Lifecycle.Client {
                 done.completeExceptionally(cause);
             }
         }
-    }
-
-    /** Takes note of a look, which may begin or complete a report. Returns whether it shows the report to be late. */
-    private synchronized boolean note(GuardReading found) {
-        GuardReading before = latest;
-        String token = found.server().token();
-        lookedAtNanos = timeline.nanoTime();
-        latest = found;
-        if (report == null || !report.token().equals(token)) {
-            reportedToken = null;
-            boolean followsARestore = before != null && GuardRules.hasOtherTables(before.name(), found.name());
-            report = new Report(token, holdings, region, lookedAtNanos, followsARestore);
-        }
-        if (!found.region().equals(Region.WHOLE)) {
-            region = found.region();
-        }
-        if (hasReported(token)) {
-            return false;
-        }
-        boolean isOnTime = isOnTime(found);
-        if (report.nextPage() == null) {
-            reportedToken = token;
-            // A pause that is begun anew many times goes on following the same token.
-            if (isOnTime) {
-                remember(found.server().previousToken());
-            }
-            remember(token);
-        }
-        return !isOnTime && report.markLate();
-    }
-
-    private void remember(String token) {
-        earlierTokens.remove(token);
-        earlierTokens.add(token);
-        if (earlierTokens.size() > MOST_REMEMBERED_TOKENS) {
-            earlierTokens.remove(earlierTokens.iterator().next());
-        }
-    }
-
-    /** Returns whether the database has granted nothing since a time at which it knew all that this process held. */
-    private synchronized boolean isOnTime(GuardReading found) {
-        return found.isPaused() && earlierTokens.contains(found.server().previousToken());
-    }
-
-    private synchronized boolean isRestoreUnderWay() {
-        return report != null && report.hasToWaitForRestore(timeline.nanoTime());
-    }
-
-    private synchronized Report.@Nullable Page nextPage() {
-        return report == null ? null : report.nextPage();
-    }
-
-    private synchronized void markSent(Report.Page page) {
-        Objects.requireNonNull(report).markSent(page);
-    }
-
-    /** Returns the token whose pause this process has watched to its end, if there is one. */
-    private synchronized @Nullable String tokenOfFinishedPause() {
-        return report != null && report.isOlderThan(PAUSE, timeline.nanoTime()) ? reportedToken : null;
     }
 }

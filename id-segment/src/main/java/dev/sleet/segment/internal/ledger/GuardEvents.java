@@ -9,7 +9,9 @@ import dev.sleet.segment.GuardStatus;
 import dev.sleet.segment.internal.store.GuardReading;
 import dev.sleet.segment.internal.store.ServerRow;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +24,13 @@ final class GuardEvents {
     private final List<Member> members = new CopyOnWriteArrayList<>();
     private final Events.Condition keepsChanging = new Events.Condition();
     private final Events.Condition blind = new Events.Condition();
+
+    /** The latest alarm, until its commit is answered. If that reply is lost, the look that finds its fence raises it. */
+    private final AtomicReference<@Nullable Alarm> unconfirmed = new AtomicReference<>();
+
     private volatile boolean lacksTables;
+
+    private record Alarm(String fenceToken, IdEvent event) {}
 
     /** A generator or an allocator. */
     static final class Member {
@@ -57,11 +65,26 @@ final class GuardEvents {
         }
     }
 
+    /** Keeps an alarm whose fence is about to be committed. */
+    void keepAlarm(String fenceToken, IdEvent event) {
+        unconfirmed.set(new Alarm(fenceToken, event));
+    }
+
+    /** Returns the kept alarm if it is this fence's. Only one caller gets it. */
+    Optional<IdEvent> takeAlarm(String fenceToken) {
+        Alarm kept = unconfirmed.get();
+        return kept != null && kept.fenceToken().equals(fenceToken) && unconfirmed.compareAndSet(kept, null)
+                ? Optional.of(kept.event())
+                : Optional.empty();
+    }
+
     /** Raises the events for what has changed between two looks at the guard's rows. */
     void announce(@Nullable GuardReading before, GuardReading found) {
         ServerRow server = found.server();
         boolean isNews =
                 before == null ? found.isPaused() : !before.server().token().equals(server.token());
+        takeAlarm(server.token())
+                .ifPresent(alarm -> toEach(events -> events.raise(alarm.code(), alarm.subject(), alarm.message())));
         if (isNews && server.pause().changes() > 0 && !server.keepsChanging()) {
             if (server.isFenced()) {
                 raise(IdEvent.Code.DATABASE_CHANGED, fenceMessage(found));
@@ -94,9 +117,8 @@ final class GuardEvents {
         lacksTables = true;
         to.raise(
                 IdEvent.Code.FAILOVER_UNGUARDED,
-                "This database has only leaf_alloc, or only that is open to this account. The failover guard has nowhere"
-                        + " to keep its record, so a failover that loses commits would repeat values. Run `sleet"
-                        + " migrate`, and restart this process.");
+                "This database has only leaf_alloc. The failover guard has nowhere to keep its record, so a failover that"
+                        + " loses commits would repeat values. Run `sleet migrate`, and restart this process.");
     }
 
     GuardStatus.State stateWithoutReading() {
@@ -123,13 +145,15 @@ final class GuardEvents {
 
     private static String fenceMessage(GuardReading found) {
         ServerRow server = found.server();
-        String extent = server.previousToken().isEmpty() ? "At least " : "Up to ";
-        return server.pause().cause() + " " + extent
+        boolean wasInTime = !server.previousToken().isEmpty();
+        String risk = wasInTime
+                ? "Values can repeat only if a process that is gone took a key past its allowance. See DATABASE_CHANGED"
+                : "If it went on granting after the loss, it may have granted values again. See LOST_WRITES";
+        return server.pause().cause() + (wasInTime ? " Up to " : " At least ")
                 + Durations.measured(server.fence().lostMillis())
                 + " of commits may have been lost. The failover guard has fenced the database, at generation "
                 + found.generation() + ": running processes report what they hold, each key skips an allowance for that"
-                + " time, and claims of worker IDs are on hold. Values can repeat only if a process that is gone took a"
-                + " key past its allowance. See DATABASE_CHANGED in docs/runbook.md.";
+                + " time, and claims of worker IDs are on hold. " + risk + " in docs/runbook.md.";
     }
 
     private void raise(IdEvent.Code code, @Nullable String message) {

@@ -168,11 +168,12 @@ public final class Ledger {
     private <T> T accept(Committed<T> committed, Store.Queue queue, long sentAtNanos) {
         T result = committed.result();
         Attempt attempt = committed.attempt();
+        attempt.confirm();
         IdException refusal = committed.refusal();
         if (refusal != null) {
             throw refusal;
         }
-        if (result == null || !guard.accept(attempt)) {
+        if (result == null || !guard.reporter().accept(attempt)) {
             guard.pollNow(queue);
             throw guard.refusal();
         }

@@ -1,6 +1,5 @@
 package dev.sleet.segment.internal.ledger;
 
-import dev.sleet.core.IdEvent;
 import dev.sleet.core.internal.Region;
 import dev.sleet.segment.internal.grant.Grants;
 import dev.sleet.segment.internal.ledger.Repairs.Loss;
@@ -16,27 +15,21 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What this process has to tell the database under one token, in pages of one transaction each, and how far it has got. The
- * {@link Guard}'s monitor guards it.
+ * {@link Reporter}'s monitor guards it.
  */
 final class Report {
     /** Reading this many takes a fraction of the two seconds that the guard gives a transaction. */
     private static final int COUNTERS_PER_PAGE = 4 * Grants.MAX_BATCH;
 
-    /** MySQL's dumps create a table, and only then lock and fill it. A row that a report put in would stop the restore. */
-    private static final Duration TIME_TO_FILL_A_TABLE = Duration.ofSeconds(1);
-
     private final String token;
     private final long begunAtNanos;
-    private final boolean followsARestore;
     private final Deque<Page> unsentPages;
     private final boolean isEmpty;
     private boolean isLate;
 
-    /** @param followsARestore whether the tables have been replaced under a running server */
-    Report(String token, Holdings holdings, Region region, long nanos, boolean followsARestore) {
+    Report(String token, Holdings holdings, Region region, long nanos) {
         this.token = token;
         this.begunAtNanos = nanos;
-        this.followsARestore = followsARestore;
         this.unsentPages = pagesOf(holdings, region);
         this.isEmpty = unsentPages.isEmpty();
     }
@@ -53,10 +46,6 @@ final class Report {
     /** Returns whether this process has known of the token for so long. */
     boolean isOlderThan(Duration age, long nanos) {
         return nanos - begunAtNanos >= age.toNanos();
-    }
-
-    boolean hasToWaitForRestore(long nanos) {
-        return followsARestore && !isOlderThan(TIME_TO_FILL_A_TABLE, nanos);
     }
 
     /** Returns null once every page has been sent. */
@@ -138,8 +127,8 @@ final class Report {
                     .guard()
                     .replace(guard, GuardRules.fence(guard, newToken, loss.finding(), lostMillis, false));
         }
-        attempt.raiseAfterCommit(
-                IdEvent.Code.LOST_WRITES,
+        attempt.alarmAfterCommit(
+                newToken,
                 loss.subject(),
                 loss.finding()
                         + " The database has lost writes, and may have granted them again since. This process has"

@@ -23,8 +23,8 @@
  *       records how much time may have been lost. A restart alone only pauses.
  *   <li>{@code Attempt.requireOpen} refuses every grant during the pause, and afterwards too until the process has
  *       reported under the new token.
- *   <li>Each process's {@code Guard} sees the token, and sends its {@code Holdings} as a {@code Report}, whose
- *       {@code Repairs} raise or create again whatever is lower or missing.
+ *   <li>Each process's {@code Guard} sees the token. Its {@code Reporter} turns the {@code Holdings} into a
+ *       {@code Report}, whose {@code Repairs} raise or create again whatever is lower or missing.
  *   <li>After the pause, each row catches up with the generation in the transaction that next uses it. A key jumps by its
  *       allowance ({@code Ceilings}). A namespace holds back claims and moves its lane on ({@code NamespaceFence}). So a
  *       fence costs the same with a million keys as with one.
