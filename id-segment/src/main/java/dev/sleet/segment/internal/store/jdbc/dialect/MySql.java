@@ -31,8 +31,9 @@ record MySql() implements Dialect {
                             Map.entry("retriesAllDown", "2"),
                             Map.entry("maxRows", "-1"),
                             // The guard's query is long, and parsing it anew would be half the cost of a poll.
+                            // The limit leaves out the statements of large batches, which would fill megabytes.
                             Map.entry("cachePrepStmts", "true"),
-                            Map.entry("prepStmtCacheSqlLimit", "8192"),
+                            Map.entry("prepStmtCacheSqlLimit", "2048"),
                             Map.entry("useLocalSessionState", "true"))),
             new KnownDriver(
                     "mariadb",
