@@ -12,6 +12,9 @@ package dev.sleet.segment.internal.grant;
  * <p>A failover's fence or a bad clock can also put the lane ahead, by more than demand could. Pacing ignores such a
  * <em>push</em>. The ignored amount falls by 100 ms each second.
  *
+ * <p>Pacing has two limits. Every process may take one millisecond of the lane in 500 ms, so some hundreds at full speed can
+ * still outrun it; the tests go to 150. And one process whose trusted clock is several seconds fast slows the others.
+ *
  * @param hasSeenGrant false until the first grant
  * @param leadMillis the lead at the latest grant
  * @param pushMillis how much of that is put down to a push
