@@ -108,20 +108,22 @@ final class KeysJvm {
         return new KeyFigures(loaded, busyFew, byName, byHandle, bytes, 0, threads);
     }
 
-    /** Uses some keys until each has prefetched, and returns the heap that this adds to one. */
+    /**
+     * Uses every key until it has prefetched, and returns the heap that this adds to one. Over a sample, the buffers that
+     * the driver grows for large batches would count as a hundred bytes a key.
+     */
     private double refillBytes() throws SQLException, InterruptedException, ExecutionException {
-        int sample = Math.min(loaded, 2 * BUSY_KEYS);
         long granted = rows.granted();
         long before = usedHeap();
-        inParallel(0, sample, i -> {
+        inParallel(0, loaded, i -> {
             for (int call = 0; call < Keys.STEP / 8; call++) {
                 var unused = handles[i].getAsLong();
             }
         });
-        if (rows.awaitQuiet() - granted < sample * Keys.STEP) {
+        if (rows.awaitQuiet() - granted < loaded * Keys.STEP) {
             throw new IllegalStateException("Not every key had prefetched after an eighth of its segment.");
         }
-        return (double) (usedHeap() - before) / sample;
+        return (double) (usedHeap() - before) / loaded;
     }
 
     private long callByName(int[] order) {
