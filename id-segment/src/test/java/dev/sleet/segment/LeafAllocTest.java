@@ -17,6 +17,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -117,6 +118,29 @@ class LeafAllocTest {
             assertThatThrownBy(() -> allocator(site))
                     .isInstanceOf(SetupException.class)
                     .hasMessageContaining("id_segment");
+        }
+    }
+
+    @OnServers
+    void anAllocatorThatStartsInTheMiddleOfARestoreDoesNotRunUnguarded(Engine engine) {
+        try (Site site = leaf(engine, "order")) {
+            site.sql.execute("ALTER TABLE leaf_alloc RENAME TO not_restored");
+            AtomicInteger transactions = new AtomicInteger();
+            IdDatabase db = site.borrow(() -> {
+                if (transactions.incrementAndGet() == 2) {
+                    site.connect().migrate();
+                    site.sql.execute("ALTER TABLE not_restored RENAME TO leaf_alloc");
+                }
+                return site.sql.connect();
+            });
+            transactions.set(0);
+
+            assertThatThrownBy(() -> site.builder(db, 1).leafAlloc(true).build())
+                    .isInstanceOf(SetupException.class)
+                    .hasMessageContaining("no leaf_alloc");
+            site.builder(db, 1).leafAlloc(true).build();
+
+            assertThat(db.status().guard().state()).isEqualTo(GuardStatus.State.ACTIVE);
         }
     }
 

@@ -2,9 +2,11 @@ package dev.sleet.segment;
 
 import static dev.sleet.segment.Requests.insertKey;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.sleet.core.SetupException;
 import dev.sleet.segment.internal.database.Backend;
 import dev.sleet.segment.internal.store.ServerName;
 import dev.sleet.segment.internal.store.Store;
@@ -68,6 +70,35 @@ class ServerNameTest {
             Map<String, String> after = new HashMap<>(nameOf(db).parts());
             assertThat(after.put("leaf_alloc", before.get("leaf_alloc"))).isNotNull();
             assertThat(after).isEqualTo(before);
+        }
+    }
+
+    @OnServers
+    void aLookWhileARestoreHasNoGuardTableLeavesTheNameWhole(Engine engine) {
+        try (Site site = Site.withKeys(engine)) {
+            IdDatabase db = site.connect();
+            site.sql.execute("ALTER TABLE id_guard RENAME TO not_restored");
+            assertThatThrownBy(() -> nameOf(db)).isInstanceOf(SetupException.class);
+
+            site.sql.execute("ALTER TABLE not_restored RENAME TO id_guard");
+
+            assertThat(nameOf(db)).isEqualTo(nameOf(site.connect()));
+        }
+    }
+
+    @OnServers
+    void aLookBeforeARestoreHasBroughtBackTheGrantsLeavesTheNameWhole(Engine engine) {
+        try (Site site = Site.withKeys(engine)) {
+            String account = site.sql.name();
+            site.createAccount(account);
+            site.sql.execute("GRANT SELECT ON id_server TO " + account);
+            IdDatabase db = site.keep(IdDatabase.connect(site.sql.url(), account, Site.ACCOUNT_PASSWORD));
+            assertThatThrownBy(() -> nameOf(db)).isInstanceOf(SetupException.class);
+
+            site.sql.execute("GRANT SELECT ON id_guard TO " + account);
+
+            IdDatabase later = site.keep(IdDatabase.connect(site.sql.url(), account, Site.ACCOUNT_PASSWORD));
+            assertThat(nameOf(db)).isEqualTo(nameOf(later));
         }
     }
 

@@ -16,6 +16,7 @@ import dev.sleet.segment.internal.store.CounterRow;
 import dev.sleet.segment.internal.store.GuardReading;
 import dev.sleet.segment.internal.store.Locking;
 import dev.sleet.segment.internal.store.Store;
+import dev.sleet.segment.internal.store.Tables;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,12 +42,9 @@ final class KeyLedger implements Grants.ForAllocator {
 
     @Override
     public void join() {
-        isGuarded = table == CounterTable.ID_SEGMENT
-                || !ledger.transactions().call(Store.Queue.KEYS, tables -> tables.lacks(CounterTable.ID_SEGMENT));
+        isGuarded =
+                table == CounterTable.ID_SEGMENT || ledger.transactions().call(Store.Queue.KEYS, this::isBesideSleet);
         ledger.checkAtStart(Store.Queue.KEYS, events, tables -> {
-            if (table == CounterTable.LEAF_ALLOC) {
-                tables.counters(table).check();
-            }
             if (isGuarded) {
                 tables.checkPrivileges();
                 tables.checkSchema();
@@ -66,6 +64,12 @@ final class KeyLedger implements Grants.ForAllocator {
                 throw e;
             }
         }
+    }
+
+    /** Leaf's table is asked for first. A dump brings it back after Sleet's, so a restore does not look like their absence. */
+    private boolean isBesideSleet(Tables tables) {
+        tables.counters(table).check();
+        return !tables.lacks(CounterTable.ID_SEGMENT);
     }
 
     @Override
