@@ -55,7 +55,7 @@ final class Margins {
         Target asked = asAsked(table, key);
         CeilingRow ceiling = key.ceiling();
         if (ceiling == null
-                || ceiling.generation() >= guard.generation()
+                || ceiling.generation() == guard.generation()
                 || asked.value() == key.counter().next()) {
             return asked;
         }

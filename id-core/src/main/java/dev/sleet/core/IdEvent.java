@@ -74,7 +74,7 @@ public record IdEvent(Code code, String subject, String message) {
         NUMBER_WIDTH_ENDING(Severity.WARNING),
         /** The wall clock and the database's leapt forward together, by more than {@code maxClockSkew}. */
         CLOCK_LEAPT(Severity.ALARM),
-        /** The database server has restarted, and grants pause while running processes report what they hold. */
+        /** The server has restarted or gained Leaf's table, and grants pause while processes report what they hold. */
         DATABASE_RESTARTED(Severity.INFO),
         /** This process reported too late after a restart or a fence, and has dropped its buffered values. */
         BUFFERS_DROPPED(Severity.WARNING),

@@ -14,13 +14,16 @@ import dev.sleet.segment.internal.grant.KeyOutcome;
 import dev.sleet.segment.internal.grant.KeyRequest;
 import dev.sleet.segment.internal.grant.Overrides;
 import dev.sleet.segment.internal.grant.StepRule;
+import dev.sleet.segment.internal.runtime.ThreadScheduler;
 import dev.sleet.segment.internal.store.Locking;
 import dev.sleet.segment.internal.store.Store;
+import dev.sleet.segment.internal.store.jdbc.JdbcStore;
 import dev.sleet.segment.internal.template.NumberForm;
 import dev.sleet.testkit.Engine;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -137,6 +140,44 @@ class KeyLedgerTest {
             assertThat(first(ledger, "order")).isEqualTo(first + 100);
             assertThat(generation(site)).isEqualTo(1);
             assertThat(site.codes()).containsExactly(IdEvent.Code.DATABASE_CHANGED);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aKeyJumpsAlthoughARestoreHasTakenTheGenerationBackPastItsCeilings(Engine engine) {
+        try (Site site = Site.withKeys(engine, "order")) {
+            try (IdDatabase gone = site.connect()) {
+                first(ledger(site, gone), "order");
+            }
+            site.sql.execute("UPDATE id_ceiling SET generation = 4");
+            site.changeServer();
+
+            assertThat(first(ledger(site), "order")).isGreaterThan(1_000_000);
+
+            assertThat(site.sql.queryLong("SELECT generation FROM id_ceiling")).isEqualTo(generation(site));
+        }
+    }
+
+    @Test
+    void aReportIsNotSatisfiedByAReplicaThatHasYetToReplayTheRestore() {
+        try (Site site = Site.withKeys(Engine.MYSQL, "order")) {
+            site.sql.execute("CREATE TABLE on_replica AS SELECT * FROM id_segment");
+            site.sql.execute("UPDATE on_replica SET next_value = 5000001");
+            DataSource proxy = DataSources.of(() -> DataSources.rewriting(
+                    site.sql.connect(),
+                    sql -> sql.startsWith("SELECT") && !sql.endsWith("FOR UPDATE")
+                            ? sql.replace("id_segment", "on_replica")
+                            : sql));
+            IdDatabase db = site.keep(new Backend(JdbcStore.borrowing(proxy), new Hurried(), new ThreadScheduler()));
+            grant(ledger(site, db), request("order", 5_000_000));
+            site.sql.execute("UPDATE id_segment SET next_value = 1");
+            site.changeServer();
+
+            // Joining waits out the pause, and so the report.
+            ledger(site, db);
+
+            assertThat(site.nextValue("order")).isEqualTo(5_000_001);
         }
     }
 

@@ -93,6 +93,20 @@ class NamespaceLedgerTest {
     }
 
     @Test
+    void theLaneMovesAlthoughARestoreHasTakenTheGenerationBackPastItsRecord() {
+        try (Site site = Site.withKeys(Engine.SQLITE)) {
+            claim(start(site, site.connectHurried(), 0), "holder");
+            site.sql.execute("INSERT INTO id_ceiling VALUES ('@default', 4, 0, 0, 0, 0, 0, 0, 0, 0)");
+            site.changeServer();
+
+            long firstMillis = laneSegment(start(site, site.connectHurried(), 9));
+
+            long fencedAt = site.sql.queryLong("SELECT fenced_at FROM id_guard");
+            assertThat(firstMillis).isGreaterThanOrEqualTo(fencedAt + 2 * SKEW_MILLIS);
+        }
+    }
+
+    @Test
     void aGeneratorThatStartedOnAClockFarBehindFencesByTheDatabases() {
         try (Site site = Site.withKeys(Engine.SQLITE)) {
             start(site, site.connectHurried(), 0);

@@ -1,5 +1,6 @@
 package dev.sleet.segment.internal.ledger;
 
+import dev.sleet.segment.internal.grant.CounterTable;
 import dev.sleet.segment.internal.store.GuardReading;
 import dev.sleet.segment.internal.store.GuardRow;
 import dev.sleet.segment.internal.store.ServerName;
@@ -34,6 +35,7 @@ final class GuardRules {
                 || (!server.token().isEmpty()
                         && changeOf(found).isEmpty()
                         && !hasRestarted(found)
+                        && !hasGainedLeafsTable(found)
                         && (found.name().isDurable() || !server.seen().isDurable()));
     }
 
@@ -64,6 +66,10 @@ final class GuardRules {
                 return fence(found, newToken, cause, 0, /* trustsEarlierGrants= */ true);
             }
             String cause = "The server has restarted, or another member of its cluster has answered.";
+            return pause(found, found.row(), newToken, cause, 0, /* trustsEarlierGrants= */ true);
+        }
+        if (hasGainedLeafsTable(found)) {
+            String cause = "The table leaf_alloc has appeared, as it does at the end of a restore.";
             return pause(found, found.row(), newToken, cause, 0, /* trustsEarlierGrants= */ true);
         }
         long useEveryMillis = Math.max(1_000, found.maxLostMillis() / USES_PER_LOST_TIME);
@@ -195,6 +201,13 @@ final class GuardRules {
         return !found.name().start().isEmpty()
                 && !starts.isEmpty()
                 && !starts.contains(found.name().startChecksum());
+    }
+
+    /** A report fails while one of Sleet's tables is missing, but passes over Leaf's, which may be gone for good. */
+    private static boolean hasGainedLeafsTable(GuardReading found) {
+        String table = CounterTable.LEAF_ALLOC.tableName();
+        return found.name().parts().containsKey(table)
+                && !found.server().seen().parts().containsKey(table);
     }
 
     /** Adds what this transaction sees to what is on record. */

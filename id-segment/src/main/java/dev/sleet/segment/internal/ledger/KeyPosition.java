@@ -52,14 +52,16 @@ record KeyPosition(Ceilings rules, long counter, @Nullable CeilingRow ceiling) {
         CeilingRow ceiling = stored != null
                 ? stored
                 : rules.first(ceilingName, counter, generationOfNewRow(attempt, guard, rules), guard.nowMillis());
-        if (ceiling.generation() >= guard.generation()) {
+        if (ceiling.generation() == guard.generation()) {
             return new KeyPosition(rules, counter, ceiling);
         }
         // A restore may bring back a counter that is older than its ceiling.
         long from = isBelowRecord(counter, ceiling) ? ceiling.bound().ceiling() : counter;
+        // It may also take the guard's generation back, below that of a ceiling which then owes the latest jump.
+        long jumpedFor = Math.min(ceiling.generation(), guard.generation() - 1);
         long target = stored == null
                 ? rules.startTarget(ceiling, from, attempt.fences())
-                : rules.jumpTarget(ceiling, from, Ceilings.lostSince(ceiling.generation(), attempt.fences()));
+                : rules.jumpTarget(ceiling, from, Ceilings.lostSince(jumpedFor, attempt.fences()));
         return new KeyPosition(
                 rules, target, rules.afterJump(ceiling, counter, target, guard.generation(), guard.nowMillis()));
     }

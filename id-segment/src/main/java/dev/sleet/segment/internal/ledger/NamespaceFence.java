@@ -115,9 +115,12 @@ record NamespaceFence(long atMillis, Reach reach, long leadMillis) {
         return nowMillis + 2 * reach.skewMillis();
     }
 
-    /** Returns whether the namespace with this record of its lane has yet to have the latest fence. */
+    /**
+     * Returns whether the namespace with this record of its lane has yet to have the latest fence. A restore can
+     * take the guard's generation back, so a higher one on record is no sign that it has had it.
+     */
     static boolean isDue(GuardReading guard, @Nullable CeilingRow laneRecord) {
-        return (laneRecord == null ? 0 : laneRecord.generation()) < guard.generation();
+        return (laneRecord == null ? 0 : laneRecord.generation()) != guard.generation();
     }
 
     static long leadOf(@Nullable CeilingRow laneRecord) {

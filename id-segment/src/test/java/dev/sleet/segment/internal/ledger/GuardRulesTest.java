@@ -94,6 +94,19 @@ class GuardRulesTest {
     }
 
     @Test
+    void aTableThatARestoreBringsBackAfterTheFenceCallsForNewReports() {
+        look(withParts(Map.of("id_segment", "1", "leaf_alloc", "1")), 0);
+        ServerRow fenced = look(withParts(Map.of("id_segment", "2")), 1_000);
+        endPause();
+
+        ServerRow next = look(withParts(Map.of("id_segment", "2", "leaf_alloc", "2")), 9_000);
+
+        assertThat(next).matches(row -> row.isPaused() && !row.isFenced());
+        assertThat(next.previousToken()).isEqualTo(fenced.token());
+        assertThat(next.pause().cause()).contains("leaf_alloc");
+    }
+
+    @Test
     void aMemberThatHasLeftItsClusterIsAnotherServer() {
         look(member("a", "monday"), 0);
 

@@ -94,7 +94,7 @@ final class JdbcGuard implements GuardTables {
         Map<String, CeilingRow> ceilings = new HashMap<>();
         List<GuardReading> readings = new ArrayList<>();
         session.query(
-                session.dialect().forPrimary(sql),
+                sql,
                 row -> {
                     if (!names.isEmpty() && row.getString(CLOCK_COLUMN + 1) != null) {
                         locked.add(SegmentCounters.read(row, CLOCK_COLUMN));
@@ -140,14 +140,13 @@ final class JdbcGuard implements GuardTables {
     @Override
     public List<ServerRow.Fence> fences() {
         String sql = "SELECT generation, fenced_at, lost_ms FROM id_server WHERE fenced_at <> 0 ORDER BY id";
-        return session.query(session.dialect().forPrimary(sql), row -> GuardSql.fence(row, 0));
+        return session.query(sql, row -> GuardSql.fence(row, 0));
     }
 
     @Override
     public Optional<HorizonRow> horizon(String namespace) {
         String sql = "SELECT " + String.join(", ", HORIZON) + " FROM id_horizon WHERE namespace = ?";
-        return session.query(session.dialect().forPrimary(sql), GuardSql::horizonRow, namespace).stream()
-                .findFirst();
+        return session.query(sql, GuardSql::horizonRow, namespace).stream().findFirst();
     }
 
     @Override

@@ -17,7 +17,7 @@ record JdbcNumberRows(Session session) implements NumberRows {
         String sql = "SELECT " + COLUMNS + " FROM id_number WHERE name IN " + CounterSql.places(keys.size())
                 + " ORDER BY name, ordinal";
         return session.query(
-                session.dialect().forPrimary(sql),
+                sql,
                 row -> new NumberRow(
                         row.getString(1),
                         row.getInt(2),

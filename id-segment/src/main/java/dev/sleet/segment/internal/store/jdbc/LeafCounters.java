@@ -76,8 +76,7 @@ final class LeafCounters implements Counters {
 
     @Override
     public Map<String, CounterRow> lock(List<String> tags, Locking locking) {
-        return select(
-                tags, sql -> session.dialect().forPrimary(session.facts().locking(session, SQL.table(), sql, locking)));
+        return select(tags, sql -> session.facts().locking(session, SQL.table(), sql, locking));
     }
 
     /** Leaf itself tells tags apart by case. */

@@ -71,9 +71,7 @@ final class SegmentCounters implements Counters, KeyIndex {
     public Map<String, CounterRow> lock(List<String> names, Locking locking) {
         return names.isEmpty()
                 ? Map.of()
-                : CounterSql.exactly(
-                        names,
-                        query(session.dialect().forPrimary(lockingSelect(names.size(), locking)), names.toArray()));
+                : CounterSql.exactly(names, query(lockingSelect(names.size(), locking), names.toArray()));
     }
 
     /**

@@ -177,12 +177,14 @@ final class Session {
 
     /** Runs a statement that has no values, and ignores any rows. */
     void execute(String sql) {
-        if (!sql.startsWith("SELECT")) {
-            // MySQL commits DDL at once, so a check at the end would come too late.
-            requireWritable();
-            knownWritable = true;
-            wrote = true;
+        if (sql.startsWith("SELECT")) {
+            send(dialect().forPrimary(sql));
+            return;
         }
+        // MySQL commits DDL at once, so a check at the end would come too late.
+        requireWritable();
+        knownWritable = true;
+        wrote = true;
         send(sql);
     }
 
@@ -198,8 +200,9 @@ final class Session {
         return run(sql, values, Statement::getUpdateCount);
     }
 
-    <T> List<T> query(String sql, Reader<T> reader, @Nullable Object... values) {
-        return run(sql, values, statement -> {
+    /** Reads from the primary. A replica's answer could tell a report that nothing has been lost. */
+    <T> List<T> query(String select, Reader<T> reader, @Nullable Object... values) {
+        return run(dialect().forPrimary(select), values, statement -> {
             try (ResultSet rows = statement.getResultSet()) {
                 List<T> result = new ArrayList<>();
                 while (rows.next()) {
