@@ -24,9 +24,8 @@ final class NameQuery {
 
     /** Finds out which columns the server accepts. That takes a query for each only if it refuses some. */
     static NameQuery probe(Session session) {
-        // While a restore has dropped the table or its grants, every column would look refused, and the guard would
-        // stay
-        // blind. This fails instead. If it succeeds, its lock keeps the table in place for the rest of the transaction.
+        // While a restore has dropped the table or its grants, every column would look refused, and the guard
+        // would stay blind. This fails instead. If it succeeds, its lock keeps the table until the transaction ends.
         session.execute("SELECT 1 FROM id_guard");
         NameColumns source = session.ask(session.dialect()::nameColumns);
         List<Column> columns = source.columns();

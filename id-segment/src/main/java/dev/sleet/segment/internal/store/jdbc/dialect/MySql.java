@@ -31,7 +31,7 @@ record MySql() implements Dialect {
                             Map.entry("retriesAllDown", "2"),
                             Map.entry("maxRows", "-1"),
                             // The guard's query is long, and parsing it anew would be half the cost of a poll.
-                            // The limit leaves out the statements of large batches, which would fill megabytes.
+                            // The limit leaves out the statements of large batches, which seldom recur.
                             Map.entry("cachePrepStmts", "true"),
                             Map.entry("prepStmtCacheSqlLimit", "2048"),
                             Map.entry("useLocalSessionState", "true"))),
